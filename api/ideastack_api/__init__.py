@@ -1,0 +1,1 @@
+"""Flask routes, event streams and the board."""

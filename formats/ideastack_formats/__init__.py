@@ -1,0 +1,1 @@
+"""What goes in and out: items, options, results, jobs, edits and tables."""

@@ -1,0 +1,15 @@
+"""The bases of every shape."""
+
+from pydantic import BaseModel, ConfigDict
+
+
+class Output(BaseModel):
+    """What we send. Unknown fields are skipped, so that a client can read a newer service."""
+
+    model_config = ConfigDict(defer_build=True, json_schema_serialization_defaults_required=True)
+
+
+class Input(BaseModel):
+    """What we are sent. Unknown fields are refused, and errors never quote a user's text."""
+
+    model_config = ConfigDict(defer_build=True, extra="forbid", hide_input_in_errors=True, allow_inf_nan=False)

@@ -1,0 +1,1 @@
+"""The Redis store of jobs, its queues and the settings."""

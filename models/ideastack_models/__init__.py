@@ -1,0 +1,1 @@
+"""Texts in, groups out: encoders, methods and names."""

@@ -1,0 +1,30 @@
+"""The copy of a text that the encoder reads."""
+
+import unicodedata
+
+
+def clean(text: str) -> str:
+    """NFKC, emoji to their names, invisible characters out, all-capitals to lower case; "" if no word is left."""
+    if not (text.isascii() and text.isprintable()):
+        text = _visible(unicodedata.normalize("NFKC", _name_emoji(text)))
+    text = " ".join(text.split())
+    if not any(map(str.isalnum, text)):
+        return ""
+    return text.lower() if text.isupper() else text
+
+
+def fold(cleaned: str) -> str:
+    """Texts with the same fold are duplicates."""
+    return cleaned.casefold()
+
+
+def _name_emoji(text: str) -> str:
+    if all(unicodedata.category(character) not in ("So", "Me", "Cn") for character in text):
+        return text
+    import emoji  # Its table takes 60 ms to load.
+
+    return emoji.replace_emoji(text, lambda _, known: f" {known['en'].strip(':').replace('_', ' ')} ")
+
+
+def _visible(text: str) -> str:
+    return "".join(c for c in text if c.isspace() or unicodedata.category(c) not in ("Cc", "Cf"))

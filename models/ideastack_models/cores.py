@@ -1,0 +1,74 @@
+"""How a job uses the processor: one core always, and others while nobody else wants them."""
+
+import os
+import threading
+from collections import deque
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager
+from functools import cache
+from pathlib import Path
+from typing import TypeVar, cast
+
+from threadpoolctl import ThreadpoolController
+
+Piece = TypeVar("Piece")
+Done = TypeVar("Done")
+
+MAX_THREADS = 8
+_RUNNABLE = Path("/proc/loadavg")
+_LOOK_AGAIN_SECONDS = 0.003
+
+
+def thread_limit() -> int:
+    """IDEASTACK_THREADS, or the cores that this process may use."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return int(os.environ.get("IDEASTACK_THREADS") or min(cores, MAX_THREADS))
+
+
+def share_out(work: Callable[[Piece], Done], pieces: Sequence[Piece]) -> list[Done]:
+    """`map`, where further threads take a piece whenever a core is idle. `work` should release the GIL."""
+    spare = min(thread_limit(), len(pieces)) - 1
+    if spare < 1:
+        return [work(piece) for piece in pieces]
+    waiting = deque(enumerate(pieces))
+    done: dict[int, Done] = {}
+    finished = threading.Event()
+
+    def take(may_work: Callable[[], bool]) -> None:
+        while not finished.is_set():
+            if not may_work():
+                finished.wait(_LOOK_AGAIN_SECONDS)
+                continue
+            try:
+                at, piece = waiting.popleft()
+            except IndexError:
+                return
+            done[at] = work(piece)
+
+    with ThreadPoolExecutor(spare) as pool:
+        helpers = [pool.submit(take, _has_a_core) for _ in range(spare)]
+        try:
+            take(lambda: True)
+        finally:
+            finished.set()
+    for helper in helpers:
+        helper.result()
+    return [done[at] for at in range(len(pieces))]
+
+
+def one_blas_thread() -> AbstractContextManager[object]:
+    """BLAS sums in another order with more threads, and its idle threads spin."""
+    return cast(AbstractContextManager[object], _thread_pools().limit(limits=1))
+
+
+@cache
+def _thread_pools() -> ThreadpoolController:
+    return ThreadpoolController()
+
+
+def _has_a_core() -> bool:
+    """Whether the machine has a core for every runnable thread, the calling one included. Only Linux says."""
+    if not _RUNNABLE.exists():
+        return True
+    return int(_RUNNABLE.read_bytes().split()[3].partition(b"/")[0]) <= (os.cpu_count() or 1)

@@ -1,0 +1,75 @@
+"""What every encoder does."""
+
+import threading
+from collections import OrderedDict
+from collections.abc import Sequence
+from typing import Protocol
+
+import numpy as np
+
+from ideastack_models.arrays import Floats, unit
+
+
+class Backend(Protocol):
+    """A model that computes vectors."""
+
+    fingerprint: str  # Changes whenever the vectors would.
+    dimensions: int
+
+    def compute(self, texts: Sequence[str]) -> Floats:
+        """A vector of any length for each text; zero for a text that the model cannot read."""
+
+
+class Shelf(Protocol):
+    """Somewhere that vectors were kept, as `Encoder.stored` gave them."""
+
+    def __call__(self, texts: Sequence[str], /) -> Sequence[bytes | None]: ...
+
+
+class Encoder:
+    """A backend, behind a bounded cache: rooms repeat each other's answers."""
+
+    CACHED_TEXTS = 8192
+
+    def __init__(self, name: str, backend: Backend) -> None:
+        self.name = name
+        self.backend = backend
+        self.shelf: Shelf | None = None
+        self._cache: OrderedDict[str, bytes] = OrderedDict()
+        self._lock = threading.Lock()
+
+    def encode(self, texts: Sequence[str]) -> Floats:
+        """A unit vector for each cleaned text; zero for a blank or unreadable one."""
+        vectors = np.zeros((len(texts), self.backend.dimensions), np.float32)
+        for start in range(0, len(texts), self.CACHED_TEXTS):
+            rows = self.stored(texts[start : start + self.CACHED_TEXTS])
+            vectors[start : start + len(rows)] = np.frombuffer(b"".join(rows), np.float16).reshape(len(rows), -1)
+        return vectors
+
+    def stored(self, texts: Sequence[str]) -> list[bytes]:
+        """Each text's vector as bytes: from the cache, else from the shelf, else computed.
+
+        All are rounded to half precision, so that a kept vector equals a fresh one.
+        """
+        with self._lock:
+            known = {text: self._cache[text] for text in texts if text in self._cache}
+        known[""] = np.zeros(self.backend.dimensions, np.float16).tobytes()
+        missing = [text for text in dict.fromkeys(texts) if text not in known]
+        if missing and self.shelf:
+            known.update((text, row) for text, row in zip(missing, self.shelf(missing), strict=True) if row)
+            missing = [text for text in missing if text not in known]
+        if missing:
+            computed = unit(self.backend.compute(missing)).astype(np.float16)
+            known.update(zip(missing, (row.tobytes() for row in computed), strict=True))
+        with self._lock:
+            for text, row in known.items():
+                self._cache[text] = row
+                self._cache.move_to_end(text)
+            while len(self._cache) > self.CACHED_TEXTS:
+                self._cache.popitem(last=False)
+        return [known[text] for text in texts]
+
+    def forget(self) -> None:
+        """Empty the cache."""
+        with self._lock:
+            self._cache.clear()

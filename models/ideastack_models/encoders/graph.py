@@ -1,0 +1,116 @@
+"""The int8 transformer graph.
+
+Tokens of all texts lie packed in one matrix, and are padded only for attention. Activations have a scale for each
+token, where stock dynamic quantisation has one for the batch, so a text's vector does not depend on its neighbours.
+"""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import onnx
+from numpy.typing import NDArray
+from onnx import TensorProto, helper, numpy_helper
+
+from ideastack_models.arrays import Floats
+
+_CONTRIB = "com.microsoft"
+_OPSETS = [helper.make_opsetid("", 21), helper.make_opsetid(_CONTRIB, 1)]
+
+
+class _Builder:
+    def __init__(self, tensor: Callable[[str], Floats], config: dict[str, Any]) -> None:
+        self.tensor = tensor
+        self.config = config
+        self.nodes: list[onnx.NodeProto] = []
+        self.constants: list[TensorProto] = []
+        self.one = self.constant(np.array(1, np.float32))
+        self.middle = self.constant(np.array(128, np.uint8))
+        self.step = self.constant(np.array(1 / 127, np.float32))
+        self.last_axis = self.constant(np.array([-1]))
+
+    def constant(self, value: NDArray[Any]) -> str:
+        self.constants.append(numpy_helper.from_array(value, f"c{len(self.constants)}"))
+        return str(self.constants[-1].name)
+
+    def node(self, operator: str, *inputs: str, **attributes: Any) -> str:
+        output = f"n{len(self.nodes)}"
+        self.nodes.append(helper.make_node(operator, inputs, [output], name=output, **attributes))
+        return output
+
+    def norm(self, x: str, name: str) -> str:
+        scale, bias = (self.constant(self.tensor(f"{name}.LayerNorm.{part}")) for part in ("weight", "bias"))
+        return self.node("LayerNormalization", x, scale, bias, epsilon=self.config["layer_norm_eps"])
+
+    def bias(self, *names: str) -> str:
+        return self.constant(np.concatenate([self.tensor(f"{name}.bias") for name in names]))
+
+    def multiply(self, x: str, *names: str) -> str:
+        """x times the named layers' weights, side by side, without their bias."""
+        weights = np.concatenate([self.tensor(f"{name}.weight") for name in names]).T
+        column_scales = np.maximum(np.abs(weights).max(axis=0), 1e-12) / 127
+        quantised = self.constant(np.round(weights / column_scales).astype(np.int8))
+        largest = self.node("ReduceMax", self.node("Abs", x), self.last_axis, keepdims=0)
+        token_scales = self.node("Mul", largest, self.step)
+        tokens = self.node("QuantizeLinear", x, token_scales, "middles", axis=0)
+        product = self.node(
+            "MatMulIntegerToFloat",
+            *(tokens, quantised, self.one, self.constant(column_scales), self.middle),
+            domain=_CONTRIB,
+        )
+        return self.node("Mul", product, self.node("Unsqueeze", token_scales, self.last_axis))
+
+    def dense(self, x: str, *names: str) -> str:
+        return self.node("Add", self.multiply(x, *names), self.bias(*names))
+
+    def layer(self, x: str, name: str) -> str:
+        width = self.config["hidden_size"]
+        joined = self.dense(x, *(f"{name}.attention.self.{part}" for part in ("query", "key", "value")))
+        parts = [f"{joined}_{part}" for part in "qkv"]
+        self.nodes.append(helper.make_node("Split", [joined], parts, axis=1, num_outputs=3))
+        padded = [self.node("Gather", part, "padded") for part in parts]
+        heads = self.config["num_attention_heads"]
+        attended = self.node("MultiHeadAttention", *padded, "", "mask", num_heads=heads, domain=_CONTRIB)
+        packed = self.node("Gather", self.node("Reshape", attended, self.constant(np.array([-1, width]))), "packed")
+        output = f"{name}.attention.output"
+        x = self.norm(self.node("Add", self.dense(packed, f"{output}.dense"), x), output)
+        inner = f"{name}.intermediate.dense"
+        wide = self.node("BiasGelu", self.multiply(x, inner), self.bias(inner), domain=_CONTRIB)
+        return self.norm(self.node("Add", self.dense(wide, f"{name}.output.dense"), x), f"{name}.output")
+
+
+def write_graphs(tensor: Callable[[str], Floats], config: dict[str, Any], target: Path) -> None:
+    build = _Builder(tensor, config)
+    x = build.norm("embedded", "embeddings")
+    for number in range(config["num_hidden_layers"]):
+        x = build.layer(x, f"encoder.layer.{number}")
+    states = ["tokens", config["hidden_size"]]
+    inputs = [
+        helper.make_tensor_value_info("embedded", TensorProto.FLOAT, states),
+        helper.make_tensor_value_info("middles", TensorProto.UINT8, ["tokens"]),
+        helper.make_tensor_value_info("packed", TensorProto.INT64, ["tokens"]),
+        helper.make_tensor_value_info("padded", TensorProto.INT64, ["texts", "longest"]),
+        helper.make_tensor_value_info("mask", TensorProto.INT32, ["texts", "longest"]),
+    ]
+    outputs = [helper.make_tensor_value_info(x, TensorProto.FLOAT, states)]
+    graph = helper.make_graph(build.nodes, "encoder", inputs, outputs, build.constants)
+    model = helper.make_model(graph, opset_imports=_OPSETS, ir_version=10)
+    onnx.save(model, target / "signed.onnx", save_as_external_data=True, location="weights.bin")
+    _make_weights_unsigned(model.graph, build.middle)
+    (target / "unsigned.onnx").write_bytes(model.SerializeToString())
+
+
+def _make_weights_unsigned(graph: onnx.GraphProto, middle: str) -> None:
+    """Add 128 to every weight as the model loads: U8S8 multiplication saturates on x86 without VNNI."""
+    shifts = []
+    for node in graph.node:
+        if node.op_type == "MatMulIntegerToFloat":
+            weights = node.input[1]
+            shifts += [
+                helper.make_node("Cast", [weights], [f"{weights}_bytes"], to=TensorProto.UINT8),
+                helper.make_node("BitwiseXor", [f"{weights}_bytes", middle], [f"{weights}_unsigned"]),
+            ]
+            node.input[1] = f"{weights}_unsigned"
+            node.input.append(middle)
+    graph.node.extend(shifts)

@@ -1,0 +1,93 @@
+"""Runs an exported transformer on sequences of token ids."""
+
+import json
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from ideastack_models.arrays import Floats, Ints
+from ideastack_models.cores import share_out
+from ideastack_models.encoders.tokenising import Ids, load_tokeniser
+
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+import onnxruntime
+
+RUN_TOKENS = 256  # Longer runs fall out of the processor's cache; each run costs one reading of the weights.
+MIN_RUN_TOKENS = 24  # Below this, a second core saves less than that reading.
+
+
+class Network:
+    def __init__(self, folder: Path) -> None:
+        self.manifest = json.loads((folder / "manifest.json").read_text(encoding="utf-8"))
+        self.tokeniser = load_tokeniser(folder)
+        with np.load(folder / "tables.npz") as tables:
+            self.tables: dict[str, Floats] = dict(tables)
+        self._token_table = folder / "tokens.bin"
+        settings = onnxruntime.SessionOptions()
+        # Python threads on one single-threaded session beat intra-op threads.
+        settings.intra_op_num_threads = settings.inter_op_num_threads = 1
+        settings.enable_mem_pattern = False
+        self._session = onnxruntime.InferenceSession(
+            folder / ("unsigned.onnx" if signed_products_saturate() else "signed.onnx"),
+            settings,
+            providers=["CPUExecutionProvider"],
+            disabled_optimizers=["SkipLayerNormFusion"],  # The fused operator is five times as slow.
+        )
+
+    def run(self, sequences: Sequence[Ids], first_lengths: Sequence[int] | None = None) -> Floats:
+        """One pooled state for each sequence. For pairs, tokens after `first_lengths` are of the second type."""
+        lengths = np.array([len(ids) for ids in sequences], np.intp)
+        firsts = lengths if first_lengths is None or len(self.tables["types"]) == 1 else np.array(first_lengths)
+        states = np.empty((len(sequences), self.manifest["dimensions"]), np.float32)
+
+        def fill(rows: Ints) -> None:
+            states[rows] = self._run([id for row in rows for id in sequences[row]], lengths[rows], firsts[rows])
+
+        share_out(fill, _runs(lengths))
+        return states
+
+    def _run(self, ids: Ids, lengths: Ints, firsts: Ints) -> Floats:
+        starts = np.cumsum(lengths) - lengths
+        columns = np.arange(lengths.max())
+        mask = columns < lengths[:, None]
+        texts, positions = np.nonzero(mask)
+        types = (positions >= firsts[texts]).astype(np.intp)
+        inputs = {
+            "embedded": self._look_up(ids) + self.tables["positions"][positions] + self.tables["types"][types],
+            "middles": np.full(len(ids), 128, np.uint8),
+            "packed": np.flatnonzero(mask),
+            "padded": starts[:, None] + columns * mask,
+            "mask": mask.astype(np.int32),
+        }
+        states: Floats = self._session.run(None, inputs)[0]
+        if self.manifest["pooling"] == "cls":
+            return states[starts]
+        return np.stack([text.mean(axis=0) for text in np.split(states, starts[1:])])
+
+    def _look_up(self, ids: Ids) -> Floats:
+        # Read, not mapped: the pages of a mapping would count towards every worker's memory.
+        distinct, at = np.unique(ids, return_inverse=True)
+        rows = np.empty((len(distinct), self.manifest["dimensions"]), np.float16)
+        with self._token_table.open("rb", buffering=0) as file:
+            for id, row in zip(distinct.tolist(), rows, strict=True):
+                file.seek(id * row.nbytes)
+                file.readinto(row)
+        return rows.astype(np.float32)[at]
+
+
+def _runs(lengths: Ints) -> list[Ints]:
+    """Rows in runs of equal work and like lengths, the longest texts first; an even number, for two cores."""
+    rows = np.argsort(-lengths, kind="stable")
+    total = int(lengths.sum())
+    count = 1 if total < 2 * MIN_RUN_TOKENS else 2 * -(-total // (2 * RUN_TOKENS))
+    ends = np.searchsorted(np.cumsum(lengths[rows]), np.arange(1, count) * total / count, side="right")
+    return [run for run in np.split(rows, ends) if len(run)]
+
+
+def signed_products_saturate() -> bool:
+    """True on x86 processors without VNNI."""
+    from numpy._core._multiarray_umath import __cpu_features__ as features
+
+    return bool(features.get("SSE2") and not features.get("AVX512VNNI"))

@@ -1,0 +1,1 @@
+"""One module for each method, with one function: `group(room, options) -> Grouping`."""

@@ -1,0 +1,1 @@
+"""Celery tasks, the clock and the autoscaler."""
