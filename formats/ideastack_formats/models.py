@@ -5,6 +5,10 @@ ALIASES = {
     "fast": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
 }
 
+DEFAULT_JUDGE = "cross-encoder/stsb-distilroberta-base"  # English.
+JUDGES = (DEFAULT_JUDGE, "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1")
+ENDPOINT_JUDGE = "endpoint"  # The chat model that a service's operator has configured.
+
 
 def full_name(model: str) -> str:
     return ALIASES.get(model, model)
