@@ -1,18 +1,29 @@
 """The options of a job, and which method takes which."""
 
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import FailFast, Field, StrictBool, StrictFloat, StrictInt, StrictStr, WithJsonSchema, model_validator
+from pydantic import FailFast, Field, PlainValidator, StrictBool, StrictFloat, StrictInt, StrictStr, model_validator
 
 from ideastack_formats.items import MAX_ITEMS
+from ideastack_formats.judges import JudgeFunction
 from ideastack_formats.problems import IdeastackError
 from ideastack_formats.shape import Input
 
 MethodName = Literal["elbow", "threshold", "ward", "topics", "kwikbucks", "hdbscan"]
 Phrase = Annotated[StrictStr, Field(min_length=1, max_length=200)]
-JudgeFunction = Callable[[Sequence[tuple[str, str]]], Sequence[bool]]
+ModelName = Annotated[StrictStr, Field(min_length=1, max_length=1000)]
+Distance = Annotated[StrictFloat, Field(gt=0, le=2)]
+
+
+def _name_or_function(judge: object) -> object:
+    # One check, where a union would put its branches' names into the error's field.
+    if callable(judge) or (isinstance(judge, str) and 0 < len(judge) <= 1000):
+        return judge
+    raise ValueError("A judge is a cross-encoder's name or, from Python, a function of two texts")
+
+
+Judge = Annotated[str | JudgeFunction, PlainValidator(_name_or_function, json_schema_input_type=ModelName)]
 
 
 @dataclass(frozen=True)
@@ -29,40 +40,68 @@ _SHARED = {"method", "model", "ignore", "naming", "name_size"}
 METHODS: dict[MethodName, MethodTraits] = {
     "elbow": MethodTraits({"detail", "max_groups", "seed_groups"}),
     "threshold": MethodTraits({"threshold", "max_groups"}, max_items=10_000),
-    "ward": MethodTraits({"threshold", "cut", "outliers", "suggestions", "candidates"}, max_items=10_000),
-    "topics": MethodTraits({"factor", "language"}, live=False, groups_items=False),
+    "ward": MethodTraits(
+        {"threshold", "cut", "outliers", "outlier_distance", "suggestions", "candidates"}, max_items=10_000
+    ),
+    "topics": MethodTraits({"factor", "language", "keep"}, live=False, groups_items=False),
     "kwikbucks": MethodTraits({"judge", "budget"}, max_items=10_000, live=False),
-    "hdbscan": MethodTraits({"min_group_size"}, max_items=10_000),
+    "hdbscan": MethodTraits({"min_group_size"}, max_items=8_000),
 }
 
 
 class Options(Input):
     """How to group. Null, like absence, means the default."""
 
-    method: MethodName = "elbow"
-    model: Annotated[StrictStr, Field(min_length=1, max_length=1000)] | None = Field(None, description="The encoder")
-    detail: Annotated[StrictInt, Field(ge=-2, le=2)] = Field(0, description="From -2, coarser, to 2, finer")
-    max_groups: Annotated[StrictInt, Field(ge=1, le=MAX_ITEMS)] | None = None
+    method: MethodName = Field("elbow", description="The way to group")
+    model: ModelName | None = Field(None, description="The encoder: a model's name or folder, or a word-vector file")
+    detail: Annotated[StrictInt, Field(ge=-2, le=2)] = Field(0, description="elbow: from -2, coarser, to 2, finer")
+    max_groups: Annotated[StrictInt, Field(ge=1, le=MAX_ITEMS)] | None = Field(
+        None, description="elbow, threshold: the most groups to make"
+    )
     seed_groups: Annotated[list[Phrase], Field(max_length=100), FailFast()] = Field(
-        [], description="Names of groups to start from"
+        [], description="elbow: names of groups to start from"
     )
     ignore: Annotated[list[Phrase], Field(max_length=1000), FailFast()] = Field(
-        [], description="Texts to leave ungrouped"
+        [], description="Texts to leave ungrouped; for topics, further stop words"
     )
-    naming: Literal["typical", "nearest", "diverse"] = "typical"
+    naming: Literal["typical", "nearest", "diverse"] = Field(
+        "typical", description="Name a group by what is typical of it, by its central members, or by its range"
+    )
     name_size: Annotated[StrictInt, Field(ge=1, le=10)] = Field(
         3, description="How many members a `nearest` or `diverse` name joins"
     )
-    threshold: Annotated[StrictFloat, Field(gt=0, le=2)] | None = None
-    cut: Literal["variance", "diameter", "radius", "gap"] = "variance"
-    outliers: StrictBool = True
-    suggestions: Annotated[StrictInt, Field(ge=0, le=50)] = 5
-    candidates: Annotated[list[Phrase], Field(max_length=10_000), FailFast()] = Field([])
-    factor: Annotated[StrictFloat, Field(gt=0, le=1)] | None = None
-    language: Phrase | None = None
-    judge: Annotated[Phrase | JudgeFunction, WithJsonSchema({"type": "string"})] | None = None
-    budget: Annotated[StrictInt, Field(ge=0, le=1_000_000)] | None = None
-    min_group_size: Annotated[StrictInt, Field(ge=2, le=MAX_ITEMS)] = 2
+    threshold: Distance | None = Field(
+        None, description="threshold, ward: where to cut the tree; higher gives fewer, larger groups"
+    )
+    cut: Literal["variance", "diameter", "radius", "gap"] = Field(
+        "variance", description="ward: the dispersion that `threshold` bounds, or `gap` to cut at the largest gap"
+    )
+    outliers: StrictBool = Field(True, description="ward: whether to leave out texts far from their group's centre")
+    outlier_distance: Distance | None = Field(
+        None, description="ward: the squared distance to the centre, adjusted for size, past which a text is left out"
+    )
+    suggestions: Annotated[StrictInt, Field(ge=0, le=50)] = Field(
+        5, description="ward: how many new keywords to suggest for each group"
+    )
+    candidates: Annotated[list[Phrase], Field(max_length=10_000), FailFast()] = Field(
+        [], description="ward: keywords to suggest from; by default, the vocabulary of word vectors"
+    )
+    factor: Annotated[StrictFloat, Field(gt=0, le=1)] | None = Field(
+        None, description="topics: clusters for each distinct word; lower gives broader topics"
+    )
+    language: Phrase | None = Field(
+        None, description="topics: whose stop words to drop, as `de` or `de,en`; detected by default"
+    )
+    keep: Annotated[list[Phrase], Field(max_length=1000), FailFast()] = Field(
+        [], description="topics: words to count although they are stop words"
+    )
+    judge: Judge | None = Field(None, description="kwikbucks: a cross-encoder's name, or a service's `endpoint`")
+    budget: Annotated[StrictInt, Field(ge=0, le=1_000_000)] | None = Field(
+        None, description="kwikbucks: the most pairs to ask the judge about; by default, three for each distinct text"
+    )
+    min_group_size: Annotated[StrictInt, Field(ge=2, le=MAX_ITEMS)] = Field(
+        2, description="hdbscan: the fewest distinct texts that make a cluster"
+    )
 
     @model_validator(mode="before")
     @classmethod
@@ -78,6 +117,8 @@ class Options(Input):
             raise IdeastackError(f"The {self.method} method does not take this option; {takers} does", field=name)
         if self.max_groups is not None and len(self.seed_groups) > self.max_groups:
             raise IdeastackError("There are more of these than max_groups allows", field="seed_groups")
+        if self.cut == "gap" and self.threshold is not None:
+            raise IdeastackError("The gap cut finds its own threshold", field="threshold")
         return self
 
     @property

@@ -1,0 +1,105 @@
+"""Word2Vec and GloVe files, through gensim."""
+
+import gzip
+import hashlib
+import zlib
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+
+from ideastack_formats.problems import IdeastackError
+from ideastack_models.arrays import Floats, unit
+from ideastack_models.cleaning import clean
+from ideastack_models.words import split_words
+
+WINDOW, DIMENSIONS = 10, 300  # As published for reviews.
+TRAINING_WORDS = 3_000_000  # A small corpus is read again until about this many words have passed.
+MIN_EPOCHS, MAX_EPOCHS = 5, 50
+_PICKLE_MARK = b"\x80"
+_LONGEST_LINE = 2**20
+
+
+class WordVectors:
+    """A text's vector is its own entry's, or else the mean of its known words'."""
+
+    def __init__(self, path: Path) -> None:
+        vectors = _read(path.resolve())
+        self.vocabulary: list[str] = vectors.index_to_key
+        self.dimensions: int = vectors.vector_size
+        self._table: Floats = np.nan_to_num(vectors.vectors, copy=False, posinf=0, neginf=0)
+        self._exact: dict[str, int] = vectors.key_to_index
+        # Of several capitalisations, the most frequent comes first in the file.
+        self._capitalised = {word.lower(): row for word, row in reversed(self._exact.items()) if not word.islower()}
+        with path.open("rb") as file:
+            self.fingerprint = f"words:{hashlib.file_digest(file, 'sha256').hexdigest()[:16]}"
+
+    def compute(self, texts: Sequence[str]) -> Floats:
+        vectors = np.zeros((len(texts), self.dimensions), np.float32)
+        for vector, text in zip(vectors, texts, strict=True):
+            if rows := self._rows([text.replace(" ", "_")]) or self._rows(split_words(text)):
+                vector[:] = unit(self._table[rows]).mean(axis=0)
+        return vectors
+
+    def _rows(self, words: Iterable[str]) -> list[int]:
+        found = (self._exact.get(w, self._exact.get(w.lower(), self._capitalised.get(w.lower()))) for w in words)
+        return [row for row in found if row is not None]
+
+
+def train_word_vectors(texts: Iterable[str], output: Path, *, dimensions: int = DIMENSIONS, min_count: int = 3) -> int:
+    """Train Word2Vec, write it (binary if `output` ends in .bin), and return the number of words."""
+    sentences = [words for text in texts if (words := split_words(clean(text)))]
+    # One worker, since more make the result differ from run to run.
+    model = _gensim().Word2Vec(vector_size=dimensions, window=WINDOW, min_count=min_count, sg=1, workers=1)
+    model.build_vocab(sentences)
+    if len(model.wv) < 2:
+        raise IdeastackError(f"There is too little text to train on: fewer than two words occur {min_count} times")
+    epochs = int(np.clip(TRAINING_WORDS // model.corpus_total_words, MIN_EPOCHS, MAX_EPOCHS))
+    model.train(sentences, total_examples=len(sentences), epochs=epochs)
+    # On a small corpus all vectors share one large component, which makes every pair look alike.
+    model.wv.vectors -= model.wv.vectors.mean(axis=0)
+    try:
+        model.wv.save_word2vec_format(str(output.resolve()), binary=".bin" in output.suffixes)
+    except OSError as error:
+        raise IdeastackError(f"Could not write {output}: {error.strerror}", field="output") from None
+    return len(model.wv)
+
+
+def _read(path: Path) -> Any:
+    """Only through `load_word2vec_format`: gensim's own `load` unpickles, and so runs whatever the file holds."""
+    keyed_vectors = _gensim().KeyedVectors
+    try:
+        with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as file:
+            first, second = file.readline(_LONGEST_LINE), file.readline(_LONGEST_LINE)
+        if first.startswith(_PICKLE_MARK):
+            raise ValueError("it is a pickle, which could run code; save it with gensim's save_word2vec_format")
+        header = len(first.split()) == 2 and all(map(bytes.isdigit, first.split()))
+        if not (header or _is_text_entry(first)):
+            raise ValueError("its first line is neither two sizes nor a word and its numbers")
+        binary = header and not (_is_text_entry(second) and len(second.split()) == int(first.split()[1]) + 1)
+        vectors = keyed_vectors.load_word2vec_format(
+            str(path), binary=binary, no_header=not header, unicode_errors="replace"
+        )
+        if not vectors.vectors.size:
+            raise ValueError("it holds no vectors")
+    except (ValueError, EOFError, OSError, MemoryError, zlib.error) as error:
+        raise IdeastackError(f"{path.name} cannot be read as Word2Vec or GloVe: {error}", field="model") from None
+    return vectors
+
+
+def _is_text_entry(line: bytes) -> bool:
+    try:
+        return bool([float(number) for number in line.split()[1:]])
+    except ValueError:
+        return False
+
+
+def _gensim() -> ModuleType:
+    try:
+        import gensim.models
+    except ImportError:
+        raise IdeastackError("Word vectors need ideastack's vectors extra, which is not installed") from None
+    models: ModuleType = gensim.models
+    return models

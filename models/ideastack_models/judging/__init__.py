@@ -1,0 +1,1 @@
+"""Judges, which read two texts and say whether they belong together."""

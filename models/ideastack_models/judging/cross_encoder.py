@@ -1,0 +1,56 @@
+"""A cross-encoder as judge, on the same int8 graph as the encoders."""
+
+from functools import cache
+
+import numpy as np
+
+from ideastack_formats.judges import BatchJudge, TextPairs
+from ideastack_formats.models import JUDGES
+from ideastack_formats.problems import IdeastackError
+from ideastack_models.arrays import Floats
+from ideastack_models.cleaning import clean
+from ideastack_models.encoders.exports import exported
+from ideastack_models.encoders.network import Network
+
+# The logit above which a model's answer is yes; 0 for any other model. Each is the best of a sweep over labelled rooms.
+YES_ABOVE = dict(zip(JUDGES, (-0.8, -1.0), strict=True))
+
+
+class CrossEncoder:
+    def __init__(self, name: str) -> None:
+        try:
+            self._network = Network(exported(name))
+        except IdeastackError as error:
+            raise IdeastackError(str(error).removeprefix("model: "), field="judge", status=error.status) from None
+        if len(self._network.tables.get("output_bias", ())) != 1:
+            raise IdeastackError(f"{name} is not a cross-encoder that gives one score for a pair", field="judge")
+
+    def logits(self, pairs: TextPairs) -> Floats:
+        """A pair too long for the model's window loses the end of its longer text first."""
+        tokeniser, tables = self._network.tokeniser, self._network.tables
+        room = self._network.manifest["window"] - 2 - len(tokeniser.between)
+        texts = list({text for pair in pairs for text in pair})
+        ids = dict(zip(texts, tokeniser.tokenise(texts), strict=True))
+        sequences, first_lengths = [], []
+        for first, second in pairs:
+            head = ids[first][: max(room // 2, room - len(ids[second]))]
+            tail = ids[second][: room - len(head)]
+            sequences.append([tokeniser.begin, *head, *tokeniser.between, *tail, tokeniser.end])
+            first_lengths.append(1 + len(head) + len(tokeniser.between))
+        states = self._network.run(sequences, first_lengths)
+        # einsum sums each row alike in any batch, and BLAS does not.
+        hidden = np.tanh(np.einsum("ij,kj->ik", states, tables["hidden_weight"]) + tables["hidden_bias"])
+        logits: Floats = np.einsum("ij,j->i", hidden, tables["output_weight"][0]) + tables["output_bias"]
+        return logits
+
+
+@cache
+def cross_encoder_judge(name: str) -> BatchJudge:
+    """The process's one judge for this model, downloaded and exported on first use."""
+    model = CrossEncoder(name)
+
+    def judge_all(pairs: TextPairs) -> list[bool]:
+        logits = model.logits([(clean(first), clean(second)) for first, second in pairs])
+        return [bool(logit > YES_ABOVE.get(name, 0)) for logit in logits]
+
+    return BatchJudge(judge_all)

@@ -1,0 +1,65 @@
+"""One job's questions to its judge: never over the budget, and never the same one twice."""
+
+from collections.abc import Sequence
+from numbers import Real
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ideastack_formats.judges import BatchJudge, JudgeFunction, TextPairs
+from ideastack_formats.models import DEFAULT_JUDGE, ENDPOINT_JUDGE
+from ideastack_formats.problems import IdeastackError
+from ideastack_models.arrays import Ints
+
+Pair = tuple[int, int]
+
+
+class Hearing:
+    def __init__(self, judge: str | JudgeFunction | None, texts: Sequence[str], budget: int) -> None:
+        if judge == ENDPOINT_JUDGE:
+            raise IdeastackError("Only a service whose operator has configured an endpoint has one", field="judge")
+        self._judge = DEFAULT_JUDGE if judge is None else judge
+        self._texts = texts
+        self.budget = budget
+        self.verdicts: dict[Pair, bool] = {}  # The lower row comes first.
+
+    @property
+    def left(self) -> int:
+        return self.budget - len(self.verdicts)
+
+    def record(self) -> tuple[Ints, NDArray[np.bool_]]:
+        """The pairs asked about, and which of them were accepted."""
+        return np.array(list(self.verdicts), np.intp).reshape(-1, 2), np.array(list(self.verdicts.values()), bool)
+
+    def has_asked(self, pair: Pair) -> bool:
+        return _ordered(pair) in self.verdicts
+
+    def ask(self, pairs: Sequence[Pair]) -> list[bool | None]:
+        """Each pair's verdict, from one batch; None for those that the budget does not reach."""
+        pairs = [_ordered(pair) for pair in pairs]
+        if new := [pair for pair in dict.fromkeys(pairs) if pair not in self.verdicts][: self.left]:
+            answers = self._answers([(self._texts[first], self._texts[second]) for first, second in new])
+            if len(answers) != len(new):
+                raise IdeastackError(f"It gave {len(answers)} answers for {len(new)} pairs", field="judge")
+            self.verdicts.update(zip(new, map(_is_yes, answers), strict=True))
+        return [self.verdicts.get(pair) for pair in pairs]
+
+    def _answers(self, pairs: TextPairs) -> Sequence[object]:
+        if isinstance(self._judge, str):
+            from ideastack_models.judging.cross_encoder import cross_encoder_judge
+
+            self._judge = cross_encoder_judge(self._judge)
+        if isinstance(self._judge, BatchJudge):
+            return self._judge.judge_all(pairs)
+        return [self._judge(first, second) for first, second in pairs]
+
+
+def _ordered(pair: Pair) -> Pair:
+    return min(pair), max(pair)
+
+
+def _is_yes(answer: object) -> bool:
+    # Not mere truth, or a judge that returns "no" would accept everything.
+    if not (isinstance(answer, Real | np.bool_) and 0 <= float(answer) <= 1):
+        raise IdeastackError("It has to return True, False or a score from 0 to 1", field="judge")
+    return float(answer) >= 0.5

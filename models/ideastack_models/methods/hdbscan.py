@@ -1,0 +1,17 @@
+"""Density clusters: scikit-learn's HDBSCAN on the focused and reduced vectors."""
+
+import numpy as np
+from sklearn.cluster import HDBSCAN
+
+from ideastack_formats.options import Options
+from ideastack_models.focus import focus, reduce
+from ideastack_models.room import Grouping, Room
+
+
+def group(room: Room, options: Options) -> Grouping:
+    if len(room.texts) <= options.min_group_size:
+        return Grouping(np.full(len(room.texts), -1, np.intp))
+    points = reduce(focus(room.vectors, room.prompt_vector))
+    # A k-d tree prunes nothing in so many dimensions, and its search holds the GIL.
+    clusterer = HDBSCAN(options.min_group_size, algorithm="brute", copy=False)
+    return Grouping(clusterer.fit_predict(points).astype(np.intp))

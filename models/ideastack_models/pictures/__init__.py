@@ -1,0 +1,1 @@
+"""Pictures for a result's `details`, as self-contained SVG."""
