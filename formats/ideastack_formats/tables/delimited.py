@@ -1,0 +1,98 @@
+"""Lines, CSV and TSV."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+
+from ideastack_formats.items import MAX_BYTES
+from ideastack_formats.tables.cells import MAX_COLUMNS, Row, bounded, check_size, is_value, refusal
+from ideastack_formats.tables.headings import is_heading, is_question
+from ideastack_formats.tables.table import Table
+
+SEPARATORS = "\t;,|"  # In a tie the earlier wins: commas are the likeliest to be part of the text.
+SAMPLED_CHARACTERS = 2**18
+SAMPLED_ROWS = 200
+_NO_SEPARATOR = "\udfff"  # Half a surrogate pair is in no decoded text.
+
+csv.field_size_limit(max(csv.field_size_limit(), MAX_BYTES))  # A long cell beside the answers is no fault.
+
+
+def lines(text: str) -> Iterator[str]:
+    """As they come, and unlike `splitlines` only at line feeds."""
+    return (match[0] for match in re.finditer(r"[^\n]*\n|[^\n]+", text))
+
+
+def read_lines(text: str) -> Table:
+    return Table(bounded([line.removesuffix("\n")] for line in lines(text)))
+
+
+def read_delimited(text: str, separator: str | None) -> Table:
+    """With no separator the table has one column, whose cells may still be quoted."""
+    return Table(bounded(_rows(text, separator or _NO_SEPARATOR)), separator=separator or ",")
+
+
+def _rows(text: str, separator: str) -> Iterator[Row]:
+    # Strict, because a lenient reader lets one stray quote swallow the rows after it.
+    reader = csv.reader(_narrow(text, separator), delimiter=separator, skipinitialspace=True, strict=True)
+    start = 1
+    try:
+        for row in reader:
+            yield list(row)
+            start = reader.line_num + 1
+    except csv.Error:
+        raise refusal(
+            f"A quoted cell that starts in line {start} is not closed properly. Put the whole cell in quotes and "
+            'double those inside it (""), or save a plain list as .txt'
+        ) from None
+
+
+def _narrow(text: str, separator: str) -> Iterator[str]:
+    """The lines, but none that would become millions of cells."""
+    for line in lines(text):
+        if len(line) > MAX_COLUMNS and (count := line.count(separator)) > 10 * MAX_COLUMNS:
+            check_size(1, count)
+        yield line
+
+
+def _sample(text: str, separator: str) -> list[list[str]]:
+    reader = csv.reader(io.StringIO(text[:SAMPLED_CHARACTERS]), delimiter=separator)
+    return list(islice((row for row in reader if any(map(str.strip, row))), SAMPLED_ROWS))
+
+
+def find_separator(text: str) -> str | None:
+    """The separator that splits the most rows, and splits them most evenly; None for a single column."""
+    best, best_score = None, (0.0, 0.0)
+    for separator in SEPARATORS:
+        rows = _sample(text, separator)
+        widths = Counter(len(row) for row in rows if len(row) > 1)
+        if widths and _splits(rows):
+            score = (widths.total() / len(rows), max(widths.values()) / len(rows))
+            if score > best_score:
+                best, best_score = separator, score
+    return best
+
+
+def _splits(rows: list[list[str]]) -> bool:
+    """Whether these rows are a table, and not a single column with some punctuation."""
+    first = next(at for at, row in enumerate(rows) if len(row) > 1)
+    names, body = rows[first], rows[first:]
+    if all(is_heading(name.strip()) for name in names):
+        return True
+    if 2 * sum(len(row) > 1 for row in body) <= len(body):
+        return False
+    if all(cell.startswith(" ") for row in body for cell in row[1:]):  # As in prose.
+        title = rows[0][0].strip()
+        return len(set(map(len, body))) == 1 < len(body) and not (first and (is_heading(title) or is_question(title)))
+    return not first or (len(body) > 1 and not all(any(map(is_value, row)) for row in body))
+
+
+def is_plainly_a_table(text: str, separator: str) -> bool:
+    """Whether a file that may well be a list of lines has columns all the same."""
+    rows = _sample(text, separator)[: SAMPLED_ROWS // 4]
+    if len(rows) < 2 or len(set(map(len, rows))) > 1:
+        return False
+    names = [name.strip() for name in rows[0]]
+    return sum(map(bool, names)) > 1 and (separator == "\t" or any(map(is_heading, names)))
