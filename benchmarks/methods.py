@@ -59,9 +59,8 @@ def measure_tags(path: Path, model: str) -> None:
     click.echo(f"{len(tags):,} tags, of which {len(known):,} have exactly one category")
     for name, groups, found in ("published", len(names), labels), ("ours", len(ours.groups), _apart(ours.labels)):
         both = [categories[at] for at in known], [found[at] for at in known]
-        click.echo(
-            f"{name:12}{groups} groups  ARI {adjusted_rand_score(*both):.3f}  AMI {adjusted_mutual_info_score(*both):.3f}"
-        )
+        rand, information = adjusted_rand_score(*both), adjusted_mutual_info_score(*both)
+        click.echo(f"{name:12}{groups} groups  ARI {rand:.3f}  AMI {information:.3f}")
     _report_speed(seconds, our_seconds)
 
 

@@ -12,6 +12,7 @@ DETECTED_LANGUAGES = ("en", "es", "pt", "de", "fr", "nl", "no")
 # The share of all words that a further language's stop words have to cover. They are about half of a language's
 # running text, so this finds a language that a tenth of the texts are in.
 FURTHER_LANGUAGE_SHARE = 0.05
+COINCIDENCES = 2  # So many of its stop words may be mere words of the first language.
 # The English list was made for searching the web, and holds nouns that people write reviews about.
 _TOPICAL = {
     *("area", "bill", "computer", "fire", "help", "home", "information", "keys", "line", "order", "orders", "page"),
@@ -43,7 +44,7 @@ def _detected_stop_words(counts: Counter[str]) -> set[str]:
     while True:
         covered = {code: sum(counts[word] for word in stop_words_of(code) - found) for code in DETECTED_LANGUAGES}
         best = max(covered, key=covered.__getitem__)
-        if covered[best] <= (FURTHER_LANGUAGE_SHARE * counts.total() if found else 0):
+        if covered[best] <= (max(FURTHER_LANGUAGE_SHARE * counts.total(), COINCIDENCES) if found else 0):
             return found
         found |= stop_words_of(best)
 

@@ -2,6 +2,7 @@
 
 import gzip
 import hashlib
+import warnings
 import zlib
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -15,9 +16,11 @@ from ideastack_models.arrays import Floats, unit
 from ideastack_models.cleaning import clean
 from ideastack_models.words import split_words
 
-WINDOW, DIMENSIONS = 10, 300  # As published for reviews.
+WINDOW = 10  # As published for reviews.
 TRAINING_WORDS = 3_000_000  # A small corpus is read again until about this many words have passed.
 MIN_EPOCHS, MAX_EPOCHS = 5, 50
+# Word2Vec skips most occurrences of a word above this share. In a small corpus that is every word, hence the floor.
+FREQUENT_SHARE, FREQUENT_COUNT = 1e-3, 100
 _PICKLE_MARK = b"\x80"
 _LONGEST_LINE = 2**20
 
@@ -48,11 +51,14 @@ class WordVectors:
         return [row for row in found if row is not None]
 
 
-def train_word_vectors(texts: Iterable[str], output: Path, *, dimensions: int = DIMENSIONS, min_count: int = 3) -> int:
+def train_word_vectors(texts: Iterable[str], output: Path, *, dimensions: int, min_count: int) -> int:
     """Train Word2Vec, write it (binary if `output` ends in .bin), and return the number of words."""
     sentences = [words for text in texts if (words := split_words(clean(text)))]
+    frequent = max(FREQUENT_SHARE * sum(map(len, sentences)), FREQUENT_COUNT)
     # One worker, since more make the result differ from run to run.
-    model = _gensim().Word2Vec(vector_size=dimensions, window=WINDOW, min_count=min_count, sg=1, workers=1)
+    model = _gensim().Word2Vec(
+        vector_size=dimensions, window=WINDOW, min_count=min_count, sample=frequent, sg=1, workers=1
+    )
     model.build_vocab(sentences)
     if len(model.wv) < 2:
         raise IdeastackError(f"There is too little text to train on: fewer than two words occur {min_count} times")
@@ -70,23 +76,30 @@ def train_word_vectors(texts: Iterable[str], output: Path, *, dimensions: int = 
 def _read(path: Path) -> Any:
     """Only through `load_word2vec_format`: gensim's own `load` unpickles, and so runs whatever the file holds."""
     keyed_vectors = _gensim().KeyedVectors
-    try:
-        with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as file:
-            first, second = file.readline(_LONGEST_LINE), file.readline(_LONGEST_LINE)
-        if first.startswith(_PICKLE_MARK):
-            raise ValueError("it is a pickle, which could run code; save it with gensim's save_word2vec_format")
-        header = len(first.split()) == 2 and all(map(bytes.isdigit, first.split()))
-        if not (header or _is_text_entry(first)):
-            raise ValueError("its first line is neither two sizes nor a word and its numbers")
-        binary = header and not (_is_text_entry(second) and len(second.split()) == int(first.split()[1]) + 1)
-        vectors = keyed_vectors.load_word2vec_format(
-            str(path), binary=binary, no_header=not header, unicode_errors="replace"
-        )
-        if not vectors.vectors.size:
-            raise ValueError("it holds no vectors")
-    except (ValueError, EOFError, OSError, MemoryError, zlib.error) as error:
-        raise IdeastackError(f"{path.name} cannot be read as Word2Vec or GloVe: {error}", field="model") from None
-    return vectors
+    # gensim leaves a GloVe file for the garbage collector to close.
+    with warnings.catch_warnings(action="ignore", category=ResourceWarning):
+        try:
+            vectors = keyed_vectors.load_word2vec_format(str(path), unicode_errors="replace", **_layout(path))
+            if vectors.vectors.size:
+                return vectors
+            cause = "it holds no vectors"
+        except (ValueError, EOFError, OSError, MemoryError, zlib.error) as error:
+            cause = str(error)[:200]
+    raise IdeastackError(f"{path.name} cannot be read as Word2Vec or GloVe: {cause}", field="model")
+
+
+def _layout(path: Path) -> dict[str, bool]:
+    """Word2Vec files, text or binary, begin with their two sizes; GloVe files begin with an entry."""
+    with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as file:
+        first, second = file.readline(_LONGEST_LINE), file.readline(_LONGEST_LINE)
+    sizes = first.split()
+    if len(sizes) == 2 and all(map(bytes.isdigit, sizes)):
+        return {"binary": not (_is_text_entry(second) and len(second.split()) == int(sizes[1]) + 1)}
+    if first.startswith(_PICKLE_MARK):
+        raise ValueError("it is a pickle, which could run code; save it with gensim's save_word2vec_format")
+    if not _is_text_entry(first):
+        raise ValueError("its first line is neither two sizes nor a word and its numbers")
+    return {"no_header": True}
 
 
 def _is_text_entry(line: bytes) -> bool:

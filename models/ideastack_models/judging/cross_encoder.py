@@ -13,7 +13,7 @@ from ideastack_models.encoders.exports import exported
 from ideastack_models.encoders.network import Network
 
 # The logit above which a model's answer is yes; 0 for any other model. Each is the best of a sweep over labelled rooms.
-YES_ABOVE = dict(zip(JUDGES, (-0.8, -1.0), strict=True))
+YES_ABOVE = dict(zip(JUDGES, (-1.0, -3.0), strict=True))
 
 
 class CrossEncoder:

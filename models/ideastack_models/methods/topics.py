@@ -22,7 +22,7 @@ from ideastack_models.pipeline import cohesion
 from ideastack_models.room import Room
 from ideastack_models.words import split_words, stop_words
 
-DEFAULT_FACTOR = 0.5
+DEFAULT_FACTOR = 0.3  # How well topics find the groups of labelled rooms peaks from 0.2 to 0.3, and gently.
 MAX_WORDS = 10_000  # The most frequent are kept; the tree over them takes 0.8 GB.
 MAX_WORD_CHARACTERS = 128  # A word is its own id, and anything longer is no word.
 KMEANS_ROUNDS = 2  # From a cut of Ward's tree, few words move at all.

@@ -13,9 +13,9 @@ from ideastack_models.keywords import main_axis, suggest
 from ideastack_models.pictures.dendrogram import draw_dendrogram
 from ideastack_models.room import Grouping, Room
 
-# Each is the best of a sweep over labelled rooms, in steps of 0.05.
-DEFAULT_THRESHOLDS = {"variance": 0.65, "diameter": 1.45, "radius": 0.95}
-DEFAULT_OUTLIER_DISTANCE = 0.9  # Costs those rooms 0.004; at 0.95, unrelated words stay paired.
+# From a sweep over labelled rooms. A variance of 0.6 scores 0.015 more there, but joins two unrelated tight pairs.
+DEFAULT_THRESHOLDS = {"variance": 0.55, "diameter": 1.45, "radius": 0.95}
+DEFAULT_OUTLIER_DISTANCE = 0.9  # Costs those rooms under 0.005; at 0.95, unrelated words stay paired.
 
 # Given a merge's number and the rows of its two branches, whether they may join.
 MayMerge = Callable[[int, list[int], list[int]], bool]
@@ -37,13 +37,14 @@ def group(room: Room, options: Options) -> Grouping:
 
     def details(groups: Sequence[Group], clusters: Sequence[Ints]) -> dict[str, Any]:
         ids = [group.id for group in groups]
-        axes = [[room.items[row][0].text for row in rows[main_axis(points[rows])]] for rows in clusters]
+        texts = [min(item.text for item in items) for items in room.items]
+        axes = [[texts[row] for row in rows[main_axis(points[rows])]] for rows in clusters]
         return {
             "threshold": round(threshold, 4),
             "outliers": int(((labels < 0) & (room.counts == 1)).sum()),
             "suggestions": dict(zip(ids, suggest(room, clusters, options), strict=True)),
             "axes": dict(zip(ids, axes, strict=True)),
-            "dendrogram": draw_dendrogram(tree, room.texts, branches.keys(), groups, clusters),
+            "dendrogram": draw_dendrogram(tree, texts, branches.keys(), groups, clusters),
         }
 
     return Grouping(labels, details=details)

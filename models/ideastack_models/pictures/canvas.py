@@ -34,7 +34,7 @@ class Canvas:
 
 def shorten(text: str, columns: int) -> str:
     """Cut to fit; an East Asian character takes two columns."""
-    used = 0
+    text, used = " ".join(text.split()), 0
     for at, character in enumerate(text):
         used += 2 if unicodedata.east_asian_width(character) in "WF" else 1
         if used > columns:

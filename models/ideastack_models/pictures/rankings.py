@@ -26,7 +26,7 @@ def draw_rankings(words: Sequence[Counted], topics: Sequence[Sequence[Counted]])
 
     def bar(x: int, line: int, counted: Sequence[Counted], columns: int) -> None:
         y, total = _TOP + _LINE * line, sum(count for _, count in counted)
-        canvas.write(x - 8, y, shorten(", ".join(word for word, _ in counted[:columns]), columns), text_anchor="end")
+        canvas.write(x - 8, y, shorten(", ".join(word for word, _ in counted), columns), text_anchor="end")
         canvas.draw("rect", x=x, y=y - 8, width=total * scale, height=16, fill=_ADDED)
         canvas.draw("rect", x=x, y=y - 8, width=counted[0][1] * scale, height=16, fill=COLOURS[0])
         canvas.write(x + total * scale + 6, y, f"{total:,}", FAINT, font_size=12)
