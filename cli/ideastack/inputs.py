@@ -1,20 +1,32 @@
 """Python's many kinds of list, as items."""
 
 from collections.abc import Iterable, Mapping
-from numbers import Real
+from datetime import date, time, timedelta
+from itertools import islice
+from numbers import Number
 from typing import Any
 
+from ideastack_formats.items import MAX_ITEMS
 from ideastack_formats.problems import IdeastackError
 
 
 def as_items(values: Iterable[Any]) -> list[Any]:
     """A missing value becomes a blank text, and a number its digits, so that every input keeps its position."""
-    if isinstance(values, str | bytes | Mapping) or getattr(values, "ndim", 1) != 1 or not isinstance(values, Iterable):
+    # A table iterates over its columns or their names.
+    is_table = getattr(values, "ndim", 1) != 1 or hasattr(type(values), "columns")
+    if is_table or isinstance(values, str | bytes | Mapping) or not isinstance(values, Iterable):
         raise IdeastackError("Give a list of texts, or one column of a table", field="items")
-    return [_as_item(value) for value in (values.tolist() if hasattr(values, "tolist") else values)]
+    # One past the limit is enough for the refusal, and an endless generator ends.
+    return [_as_item(value) for value in islice(values, MAX_ITEMS + 1)]
 
 
 def _as_item(value: Any) -> Any:
-    if value is None or type(value).__name__ in ("NAType", "NaTType") or (isinstance(value, Real) and value != value):
+    if isinstance(value, str):
+        return str.__str__(value)  # The plain text of numpy's strings and of enums.
+    kind = type(value)
+    if value is None or kind.__name__ in ("NAType", "MaskedConstant"):
         return ""
-    return str(value).removesuffix(".0") if isinstance(value, Real) else value
+    if isinstance(value, Number | date | time | timedelta) or kind.__name__ in ("bool", "datetime64"):
+        # pandas stores whole numbers as floats as soon as one is missing.
+        return "" if value != value else str(value).removesuffix(".0")
+    return value

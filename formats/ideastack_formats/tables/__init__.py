@@ -2,5 +2,6 @@
 
 from ideastack_formats.tables.reading import Choices, naming_flags, read_path, read_table
 from ideastack_formats.tables.table import Table
+from ideastack_formats.tables.writing import MEDIA_TYPES, Format, write_result
 
-__all__ = ["Choices", "Table", "naming_flags", "read_path", "read_table"]
+__all__ = ["MEDIA_TYPES", "Choices", "Format", "Table", "naming_flags", "read_path", "read_table", "write_result"]

@@ -1,0 +1,123 @@
+"""A result as rows: beside the input's, or on its own."""
+
+from collections import defaultdict, deque
+from dataclasses import dataclass
+
+from ideastack_formats.items import Item, id_order, texts_by_id
+from ideastack_formats.results import Group, Result
+from ideastack_formats.tables.cells import Row, folded, refusal
+from ideastack_formats.tables.table import Table
+
+ADDED = ("group", "group_name", "group_size", "selected")
+LIST_SEPARATOR = "; "
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """Rows to write."""
+
+    name: str
+    rows: list[Row]
+    header: list[int]
+    text_column: int
+
+
+def has_topics(result: Result) -> bool:
+    """Whether the groups hold the items' words, and not the items."""
+    return "after" in result.details
+
+
+def sheets_of(result: Result, table: Table | None) -> list[Sheet]:
+    """The main sheet comes first; a format with room for one only writes that."""
+    if has_topics(result):
+        return [*([_reviews(result, table)] if table else []), _words(result)]
+    return [_answers(result, table) if table else _items(result)]
+
+
+def _placed(result: Result) -> list[tuple[Item, Group | None]]:
+    grouped = [(item, group) for group in result.groups for item in group.items]
+    return [*grouped, *((item, None) for item in result.ungrouped)]
+
+
+def _group_cells(group: Group | None) -> Row:
+    return [group.id, group.name, len(group.items), group.selected] if group else ["", "", "", False]
+
+
+def _items(result: Result) -> Sheet:
+    placed = sorted(_placed(result), key=lambda pair: id_order(pair[0].id))
+    rows: list[Row] = [[item.id, item.text, *_group_cells(group)] for item, group in placed]
+    return Sheet("Answers", [["id", "text", *ADDED], *rows], [0], 1)
+
+
+def _answers(result: Result, table: Table) -> Sheet:
+    """A row finds its item by id, or else by text. A withdrawn answer's row gets no group; a late answer gets a row."""
+    left = {item.id: (item, group) for item, group in _placed(result)}
+    added: dict[int, Row] = {}
+    for row, (id, text) in zip(table.item_rows, texts_by_id(table.items).items(), strict=True):
+        if id in left and left[id][0].text.strip() == text:
+            added[row] = _group_cells(left.pop(id)[1])
+    by_text = defaultdict[str, deque[str]](deque)
+    for id in sorted(left, key=id_order):
+        by_text[left[id][0].text.strip()].append(id)
+    for row, text in zip(table.item_rows, table.texts, strict=True):
+        if row not in added and by_text.get(text):
+            added[row] = _group_cells(left.pop(by_text[text].popleft())[1])
+    found = sum(bool(table.text(row, table.chosen)) for row in added)
+    if 2 * found < min(sum(map(bool, table.texts)), found + sum(bool(item.text) for item, _ in left.values())):
+        raise refusal(
+            f"Most texts in column {table.chosen + 1} are not this job's. Send the file that it was made from"
+        )
+    sheet = _widened(table, ADDED, added)
+    before, after = [""] * table.chosen, [""] * (table.width - table.chosen - 1)
+    for id in sorted(left, key=id_order):
+        sheet.rows.append([*before, left[id][0].text, *after, *_group_cells(left[id][1])])
+    return sheet
+
+
+def _words(result: Result) -> Sheet:
+    """A row for each word, the most mentioned topic first."""
+    counts = {entry["word"]: entry["count"] for entry in result.details["before"]}
+    groups = {group.id: group for group in result.groups}
+    rows: list[Row] = [
+        [
+            *(word, counts[word], topic["topic"], topic["count"], len(topic["mentions"])),
+            *_group_cells(groups.get(topic["group"])),
+        ]
+        for topic in result.details["after"]
+        for word in topic["words"]
+    ]
+    return Sheet("Topics", [["word", "count", "topic", "topic_count", "topic_mentions", *ADDED], *rows], [0], 0)
+
+
+def _reviews(result: Result, table: Table) -> Sheet:
+    """A review may mention many topics, so each added cell is a list."""
+    groups = {group.id: group for group in result.groups}
+    topics: dict[str, list[tuple[str, Group | None]]] = {id: [] for id in texts_by_id(table.items)}
+    for topic in result.details["after"]:
+        for id in topic["mentions"]:
+            if id not in topics:
+                raise refusal("Its rows are not this job's. Send the file that the job was made from")
+            topics[id].append((topic["topic"], groups.get(topic["group"])))
+    added: dict[int, Row] = {}
+    for row, mentioned in zip(table.item_rows, topics.values(), strict=True):
+        cells = [_group_cells(group) for _, group in mentioned if group]
+        lists = [LIST_SEPARATOR.join(str(each[at]) for each in cells) for at in range(3)]
+        added[row] = [*lists, any(each[3] for each in cells), LIST_SEPARATOR.join(name for name, _ in mentioned)]
+    return _widened(table, (*ADDED, "topics"), added)
+
+
+def _widened(table: Table, names: tuple[str, ...], added: dict[int, Row]) -> Sheet:
+    """The table with more columns, named so that they hide none of its own."""
+    taken = {folded(label) for labels in table.labels for label in labels}
+    suffixes = ("", *(f"_{number}" for number in range(2, len(taken) + 3)))
+    suffix = next(suffix for suffix in suffixes if taken.isdisjoint(folded(name + suffix) for name in names))
+    heading: Row = [name + suffix for name in names]
+    added = {**added, **dict.fromkeys(table.header[:1], heading)}
+    empty: Row = [""] * len(names)
+    rows: list[Row] = [
+        [*row, *[""] * (table.width - len(row)), *added.get(at, empty)] for at, row in enumerate(table.rows)
+    ]
+    if not table.header:
+        own: Row = ["text" if at == table.chosen else f"column_{at + 1}" for at in range(table.width)]
+        rows.insert(0, own + heading)
+    return Sheet("Answers", rows, table.header or [0], table.chosen)
