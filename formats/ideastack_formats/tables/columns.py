@@ -8,7 +8,8 @@ from ideastack_formats.tables.headings import is_question, names_answers, names_
 from ideastack_formats.tables.table import Table
 
 SAMPLED_CELLS = 200
-_CODE = re.compile(r"(?=.*\d)[A-Za-z\d_-]{1,64}")  # Such as R_2x9, or a UUID.
+_CODE = re.compile(r"(?=.{0,63}\d)[A-Za-z\d_-]{1,64}")  # Such as R_2x9, or a UUID.
+_NESTED = re.compile(r'[\[{](?:["\d\[{].*)?[\]}]')  # A list or an object inside a JSON record.
 
 
 def as_number(column: str) -> int | None:
@@ -37,21 +38,24 @@ def obvious_column(table: Table) -> int | None:
         for at in range(table.width)
     ]
     labels = table.labels
-    named = {at for at in range(table.width) if any(map(names_answers, labels[at]))}
-    asked = {at for at in range(table.width) if cells[at] and any(map(is_question, labels[at]))}
+    named = {at for at in range(table.width) if any(map(names_answers, labels[at])) and not _is_choice(labels[at])}
+    named -= {at for at in named if cells[at] and _NESTED.fullmatch(cells[at][0])}
+    asked = {at for at in range(table.width) if any(map(is_question, labels[at]))}
     possible = {at for at in range(table.width) if cells[at] and not any(map(names_bookkeeping, labels[at]))}
     texts = {at for at in possible if _is_text(cells[at]) and not any(map(names_people, labels[at]))}
     # A column that says the same in every row is a label, unless its header says otherwise.
     texts = {at for at in texts if len(set(cells[at])) > 1 or len(cells[at]) < 3 or at in named | asked}
     if len(named) == 1 and (named <= texts or not texts) and not (asked & texts) - named:
         return named.pop()
-    if len(texts) == 1 and all(at in texts or _is_choice(labels[at]) for at in named):
+    if len(texts) == 1 and named <= texts:
         return texts.pop()
-    return possible.pop() if len(possible) == 1 else None
+    return possible.pop() if len(possible) == 1 and asked <= possible else None
 
 
 def _is_text(cells: list[str]) -> bool:
-    return 2 * sum(is_value(text) or _CODE.fullmatch(text) is not None for text in cells) <= len(cells)
+    return 2 * sum(bool(is_value(text) or _CODE.fullmatch(text) or _NESTED.fullmatch(text)) for text in cells) <= len(
+        cells
+    )
 
 
 def _is_choice(labels: list[str]) -> bool:

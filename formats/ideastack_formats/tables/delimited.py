@@ -5,7 +5,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import islice
+from itertools import dropwhile, islice
 
 from ideastack_formats.items import MAX_BYTES
 from ideastack_formats.tables.cells import MAX_COLUMNS, Row, bounded, check_size, is_value, refusal
@@ -83,7 +83,7 @@ def _splits(rows: list[list[str]]) -> bool:
         return True
     if 2 * sum(len(row) > 1 for row in body) <= len(body):
         return False
-    if all(cell.startswith(" ") for row in body for cell in row[1:]):  # As in prose.
+    if _is_prose(body):
         title = rows[0][0].strip()
         return len(set(map(len, body))) == 1 < len(body) and not (first and (is_heading(title) or is_question(title)))
     return not first or (len(body) > 1 and not all(any(map(is_value, row)) for row in body))
@@ -91,8 +91,15 @@ def _splits(rows: list[list[str]]) -> bool:
 
 def is_plainly_a_table(text: str, separator: str) -> bool:
     """Whether a file that may well be a list of lines has columns all the same."""
-    rows = _sample(text, separator)[: SAMPLED_ROWS // 4]
-    if len(rows) < 2 or len(set(map(len, rows))) > 1:
+    rows = _sample(text, separator)
+    body = list(dropwhile(lambda row: len(row) == 1, rows))
+    if len(body) < 2 or len(set(map(len, body))) > 1:
         return False
-    names = [name.strip() for name in rows[0]]
-    return sum(map(bool, names)) > 1 and (separator == "\t" or any(map(is_heading, names)))
+    if separator == "\t":
+        return any(sum(bool(cell.strip()) for cell in row) > 1 for row in body)  # Not a list that is only indented.
+    return sum(is_heading(name) or is_question(name.strip()) for name in body[0]) > _is_prose(body)
+
+
+def _is_prose(rows: list[list[str]]) -> bool:
+    """Whether a space follows every separator."""
+    return all(cell.startswith(" ") for row in rows for cell in row[1:])

@@ -68,27 +68,29 @@ def _title_rows(top: list[Filled], numbers: list[int]) -> int:
     left = min(min(row) for row in top)
     for at in range(1, min(MAX_TITLE_ROWS, len(top) - 1)):
         names, gap = top[at], numbers[at] > numbers[at - 1] + 1
+        # Words on top of a column of numbers are as sure a sign as an empty row above them.
+        apart = gap or (len(top[0]) == 1 and bool(names.keys() & _value_columns(top[at + 1 :])))
         if (
             len(names) > 1
             and (_headings(names) > 1 or not any(map(is_value, names.values())))
-            and all(_is_title(row, names, left, gap) for row in top[:at])
+            and all(_is_title(row, names, left, apart) for row in top[:at])
             and not _is_data(names, top[at + 1 :])
         ):
             return at
     return 0
 
 
-def _is_title(row: Filled, names: Filled, left: int, gap: bool) -> bool:
+def _is_title(row: Filled, names: Filled, left: int, apart: bool) -> bool:
     """Whether a row is a title, an export's details or a band of group names, if `names` is the header."""
-    if _headings(row) >= max(1, _headings(names)) and len(row) == 1 and len(names) == 2 and not gap:
+    if _headings(row) >= max(1, _headings(names)) and len(row) == 1 and len(names) == 2 and not apart:
         return False  # A header that leaves its other column unnamed.
     if len(row) < len(names) and row.keys() <= names.keys():
         small = len(row) == 1 or 2 * len(row) <= len(names)
-        if (small and (left in row or len(names) > 2)) or _headings(names) > _headings(row) or (gap and left in row):
+        if (small and (left in row or len(names) > 2)) or _headings(names) > _headings(row) or (apart and left in row):
             return _headings(row) <= max(1, _headings(names))
     first = next(iter(row.values()))
     detail = first.startswith("#") or first.endswith(":") or any(map(is_value, row.values()))
-    return len(row) <= 2 and (detail or gap) and _headings(names) > max(_headings(row), not gap)
+    return len(row) <= 2 and (detail or apart) and _headings(names) > max(_headings(row), not (detail and apart))
 
 
 def _lone_header(texts: list[str], numbers: list[int], named: int | None) -> int | None:
@@ -137,4 +139,5 @@ def _continues(names: Filled, row: Filled, below: list[Filled]) -> bool:
     values = _value_columns(below)
     labels = {row[column] for column in values if len(row.get(column, "")) > len("null")}
     fills_gaps = bool(row.keys() - names.keys()) and min(names) in values and min(names) not in row
-    return fills_gaps or len(labels) == len(values) > 1
+    units = row.keys() <= values and all(re.fullmatch(r"-|\(.+\)|\[.+\]", text) for text in row.values())
+    return fills_gaps or units or len(labels) == len(values) > 1
