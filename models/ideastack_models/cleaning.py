@@ -1,6 +1,10 @@
 """The copy of a text that the encoder reads."""
 
+import re
 import unicodedata
+
+_SENTENCE_MARKS = ".,;:!?¡¿\"'“”„‘’«»。、 "
+_JOINS = re.compile(r"(?<=[^\W\d])[-'’ ,]+(?=[^\W\d])")
 
 
 def clean(text: str) -> str:
@@ -16,6 +20,11 @@ def clean(text: str) -> str:
 def fold(cleaned: str) -> str:
     """Texts with the same fold are duplicates."""
     return cleaned.casefold()
+
+
+def bare(folded: str) -> str:
+    """Without the marks around a text, or what parts its words: "car wash!" is "carwash", but "C#" is not "C"."""
+    return _JOINS.sub("", folded.rstrip(_SENTENCE_MARKS).lstrip(_SENTENCE_MARKS[1:]))
 
 
 def _name_emoji(text: str) -> str:

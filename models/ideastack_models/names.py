@@ -1,12 +1,81 @@
 """Names for groups, in the room's own words."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+import numpy as np
 
 from ideastack_formats.options import Options
-from ideastack_models.arrays import Ints
+from ideastack_formats.renaming import MAX_NAME_CHARACTERS, unused_name
+from ideastack_formats.results import NAME_SEPARATOR
+from ideastack_models.agreement.weights import weights_for
+from ideastack_models.arrays import Floats, Ints, chunks, members_of
+from ideastack_models.plain.kmeans import centres_of, kmeans
 from ideastack_models.room import Room
+from ideastack_models.trees import Tree
+
+# What a name gives up in cosine to its group's mean. Chosen by reading the names of labelled rooms' groups.
+PER_CHARACTER = 0.003
+IF_CUT_SHORT = 0.1
+PER_GARBLE = 0.03  # For each unit of log-odds that it is misspelt.
+IF_NOT_AS_READ = 0.02  # An emoji or a shout, where a plain word would do.
+CANDIDATES = 200  # Only a group's most typical members compete.
+DIVERSE_SAMPLE = 500
+DIVERSE_ROUNDS = 5
 
 
 def name_groups(room: Room, clusters: Sequence[Ints], given: Sequence[str | None], options: Options) -> list[str]:
-    """A name for each cluster, whose rows come most typical first."""
-    return [name or room.texts[rows[0]] for rows, name in zip(clusters, given, strict=True)]
+    """A name for each cluster, whose rows come most typical first. No two are the same."""
+    taken = {name.casefold() for name in given if name}
+    merits = _merits(room, clusters) if options.naming == "typical" and clusters else None
+    names = []
+    for rows, name in zip(clusters, given, strict=True):
+        if name is None:
+            if merits is not None:
+                name = unused_name(_as_typed(room, rows[np.argsort(-merits[rows], kind="stable")]), taken)
+            else:
+                size = options.name_size
+                name = _joined(room, rows[:size] if options.naming == "nearest" else _spread(room, rows, size), taken)
+            taken.add(name.casefold())
+        names.append(name)
+    return names
+
+
+def _merits(room: Room, clusters: Sequence[Ints]) -> Floats:
+    """For each row, how well it would name its cluster: typical, short and well spelt."""
+    rows = np.concatenate([rows[:CANDIDATES] for rows in clusters])
+    lengths = np.array([len(room.texts[row]) for row in rows.tolist()])
+    altered = np.array([room.texts[row] not in (item.text for item in room.items[row]) for row in rows.tolist()])
+    merits = np.full(len(room.texts), -np.inf, np.float32)
+    merits[rows] = room.typicality(clusters)[rows] - IF_NOT_AS_READ * altered
+    merits[rows] -= PER_CHARACTER * np.minimum(lengths, 2 * MAX_NAME_CHARACTERS) + IF_CUT_SHORT * (
+        lengths > MAX_NAME_CHARACTERS
+    )
+    if weights := weights_for(room.encoder):
+        for part in chunks(len(merits)):
+            merits[part] -= PER_GARBLE * np.maximum(weights.probes.garbled(room.vectors[part]), 0)
+    return merits
+
+
+def _as_typed(room: Room, rows: Ints) -> Iterator[str]:
+    """Each row's commonest spelling; among equals, the calmest and shortest."""
+    for row in rows:
+        typed = Counter(" ".join(item.text.split()) for item in room.items[row])
+        yield min((-count, text.isupper(), len(text), text) for text, count in typed.items())[-1]
+
+
+def _joined(room: Room, rows: Ints, taken: set[str]) -> str:
+    name = NAME_SEPARATOR.join(dict.fromkeys(unused_name([text], ()) for text in _as_typed(room, rows)))
+    return unused_name(_as_typed(room, rows), taken) if name.casefold() in taken else name
+
+
+def _spread(room: Room, rows: Ints, size: int) -> Ints:
+    """The member nearest each centre of a k-means inside the group, the largest part's first."""
+    if len(rows) <= size:
+        return rows
+    rows = rows[:: -(-len(rows) // DIVERSE_SAMPLE)]
+    vectors = room.vectors[rows]
+    offsets = vectors - vectors.mean(axis=0)
+    start = Tree(offsets @ offsets.T).after(len(rows) - size)
+    parts = sorted(members_of(kmeans(vectors, centres_of(vectors, start), DIVERSE_ROUNDS)), key=len, reverse=True)
+    return rows[[part[np.round(vectors[part] @ vectors[part].mean(axis=0), 3).argmax()] for part in parts]]

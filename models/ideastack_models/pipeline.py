@@ -29,22 +29,17 @@ def group_texts(texts: Mapping[str, str], prompt: str | None, options: Options, 
 
 def assemble(room: Room, grouping: Grouping, options: Options) -> Result:
     """Order, measure and name a method's groups."""
-    counts = room.counts
-    alone = np.flatnonzero(grouping.labels < 0)
-    clusters = [*members_of(grouping.labels), *alone[:, None]]
-    clusters = [rows for rows in clusters if counts[rows].sum() > 1]
-    clusters.sort(key=lambda rows: (-counts[rows].sum(), rows[0]))
-    clusters = [_typical_first(room.vectors, counts, rows) for rows in clusters[: options.max_groups]]
-    names = name_groups(room, clusters, [grouping.names.get(grouping.labels[rows[0]]) for rows in clusters], options)
-    groups = [
-        Group(
-            id=f"g{number}",
-            name=name,
-            cohesion=cohesion(room.vectors[rows], counts[rows]),
-            items=[item for row in rows for item in room.items[row]],
+    clusters = _largest_first(room, grouping, options.max_groups)
+    groups = []
+    if clusters:
+        typicality = room.typicality(clusters)
+        clusters = [rows[np.argsort(-typicality[rows], kind="stable")] for rows in clusters]
+        names = name_groups(
+            room, clusters, [grouping.names.get(grouping.labels[rows[0]]) for rows in clusters], options
         )
-        for number, (rows, name) in enumerate(zip(clusters, names, strict=True), 1)
-    ]
+        for number, (rows, name, total) in enumerate(zip(clusters, names, room.totals(clusters), strict=True), 1):
+            items = [item for row in rows.tolist() for item in room.items[row]]
+            groups.append(Group(id=f"g{number}", name=name, cohesion=_mean_cosine(total, len(items)), items=items))
     grouped = {row for rows in clusters for row in rows.tolist()}
     ungrouped = room.left_out + [item for row, items in enumerate(room.items) if row not in grouped for item in items]
     ungrouped.sort(key=lambda item: id_order(item.id))
@@ -53,11 +48,21 @@ def assemble(room: Room, grouping: Grouping, options: Options) -> Result:
 
 def cohesion(vectors: Floats, counts: Ints) -> float:
     """The mean cosine over all pairs of items."""
-    size, total = int(counts.sum()), counts @ vectors
-    return round(min(1.0, float(total @ total - size) / (size * (size - 1))), 2)
+    return _mean_cosine(counts.astype(np.float32) @ vectors, int(counts.sum()))
 
 
-def _typical_first(vectors: Floats, counts: Ints, rows: Ints) -> Ints:
-    # Rounded, so that the two members of a pair tie and keep the room's order.
-    nearness = np.round(vectors[rows] @ (counts[rows] @ vectors[rows]) / counts[rows].sum(), 3)
-    return rows[np.argsort(-nearness, kind="stable")]
+def _mean_cosine(total: Floats, size: int) -> float:
+    return round(min(1.0, (float(total @ total) - size) / (size * (size - 1))), 2)
+
+
+def _largest_first(room: Room, grouping: Grouping, max_groups: int | None) -> list[Ints]:
+    """The clusters of two items or more. Past `max_groups`, the smallest without a given name are dropped."""
+    labels = grouping.labels
+    labels = np.where(labels < 0, labels.max(initial=0) + 1 + np.arange(len(labels)), labels)
+    sizes = np.bincount(labels, room.counts).tolist()
+    clusters = members_of(np.where(np.take(sizes, labels) > 1, labels, -1))
+    clusters.sort(key=lambda rows: (-sizes[labels[rows[0]]], rows[0]))
+    if max_groups is None:
+        return clusters
+    named_first = sorted(range(len(clusters)), key=lambda at: grouping.labels[clusters[at][0]] not in grouping.names)
+    return [clusters[at] for at in sorted(named_first[:max_groups])]

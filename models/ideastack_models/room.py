@@ -1,17 +1,20 @@
 """A job's distinct answers, ready for a method, and what a method makes of them."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, Self
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from ideastack_formats.items import Item, id_order
 from ideastack_formats.options import Options
 from ideastack_formats.results import Group
-from ideastack_models.arrays import Floats, Ints
-from ideastack_models.cleaning import clean, fold
+from ideastack_models.arrays import Floats, Ints, chunks
+from ideastack_models.cleaning import bare, clean, fold
 from ideastack_models.encoders import Encoder
+from ideastack_models.wording.gist import gist
 
 
 @dataclass(frozen=True)
@@ -20,15 +23,43 @@ class Room:
 
     texts: list[str]  # As cleaned.
     items: list[list[Item]]  # The items that fold to each text.
-    vectors: Floats
+    vectors: Floats  # Of each text's gist.
     left_out: list[Item]  # Blank, ignored or unreadable.
     prompt: str  # As cleaned; "" for none.
     prompt_vector: Floats  # Zero for none.
     encoder: Encoder
 
-    @property
+    @cached_property
     def counts(self) -> Ints:
         return np.array([len(items) for items in self.items], dtype=np.intp)
+
+    def merged(self, originals: Ints) -> tuple[Self, Ints]:
+        """The room with each row's items moved to its original, and where each row is in that room."""
+        rows, copy_of = np.unique(originals, return_inverse=True)
+        if len(rows) == len(originals):
+            return self, copy_of
+        items: list[list[Item]] = [[] for _ in rows]
+        for row, some in zip(copy_of.tolist(), self.items, strict=True):
+            items[row] += some
+        return replace(self, texts=[self.texts[row] for row in rows], items=items, vectors=self.vectors[rows]), copy_of
+
+    def totals(self, clusters: Sequence[Ints]) -> Floats:
+        """For each cluster, the sum of its items' vectors."""
+        rows, ends = np.concatenate(clusters), np.cumsum([0, *map(len, clusters)])
+        shape = len(clusters), len(self.texts)
+        totals: Floats = csr_array((self.counts[rows].astype(np.float32), rows, ends), shape) @ self.vectors
+        return totals
+
+    def typicality(self, clusters: Sequence[Ints]) -> Floats:
+        """For each row in a cluster, its mean cosine to the cluster's items."""
+        rows = np.concatenate(clusters)
+        labels = np.repeat(np.arange(len(clusters)), [len(rows) for rows in clusters])
+        means = self.totals(clusters) / np.bincount(labels, self.counts[rows]).astype(np.float32)[:, None]
+        cosines = np.zeros(len(self.texts), np.float32)
+        for part in chunks(len(rows)):
+            cosines[rows[part]] = np.einsum("ij,ij->i", self.vectors[rows[part]], means[labels[part]])
+        # Rounded, so that the two members of a pair tie and keep the room's order.
+        return cosines.round(3)
 
 
 @dataclass(frozen=True)
@@ -43,12 +74,13 @@ class Grouping:
 
 def to_encode(texts: Iterable[str], prompt: str | None, options: Options) -> list[str]:
     """What grouping will ask the encoder for on account of these texts, so that workers can start early."""
-    return list({clean(text) for text in [*texts, prompt or ""]} - {""})
+    question = clean(prompt or "")
+    return list({question, *map(clean, options.seed_groups), *(gist(clean(text), question) for text in texts)} - {""})
 
 
 def gather(texts: Mapping[str, str], prompt: str | None, options: Options, encoder: Encoder) -> Room:
     """Clean, fold, sort and encode the texts, given by id."""
-    ignored = {"", *(fold(clean(text)) for text in options.ignore)}
+    ignored = {bare(fold(clean(text))) for text in options.ignore}
     spelling: dict[str, str] = {}
     folded: dict[str, list[Item]] = {}
     left_out = []
@@ -56,23 +88,31 @@ def gather(texts: Mapping[str, str], prompt: str | None, options: Options, encod
         item = Item(id=id, text=texts[id])
         cleaned = clean(item.text)
         key = fold(cleaned)
-        if key in ignored:
+        if not key or (ignored and bare(key) in ignored):
             left_out.append(item)
         else:
             folded.setdefault(key, []).append(item)
             spelling[key] = min(cleaned, spelling.get(key, cleaned))
     keys = sorted(folded)
     question = clean(prompt or "")
-    vectors = encoder.encode([*(spelling[key] for key in keys), question])
+    vectors = encoder.encode([*(gist(spelling[key], question) for key in keys), question])
     readable = vectors[:-1].any(axis=1)
     left_out += [item for row in np.flatnonzero(~readable) for item in folded[keys[row]]]
-    keys = [keys[row] for row in np.flatnonzero(readable)]
+    keys = [keys[row] for row in np.flatnonzero(readable).tolist()]
     return Room(
         texts=[spelling[key] for key in keys],
         items=[folded[key] for key in keys],
-        vectors=vectors[:-1] if readable.all() else vectors[:-1][readable],
+        vectors=_keep_rows(vectors, np.flatnonzero(readable)),
         left_out=left_out,
         prompt=question,
         prompt_vector=vectors[-1],
         encoder=encoder,
     )
+
+
+def _keep_rows(vectors: Floats, rows: Ints) -> Floats:
+    """In place: a large job's vectors are most of the worker's memory."""
+    if len(rows) and rows[-1] >= len(rows):
+        for part in chunks(len(rows)):
+            vectors[part] = vectors[rows[part]]
+    return vectors[: len(rows)]

@@ -13,12 +13,18 @@ class Tokeniser(Protocol):
     between: Ids  # What separates the two texts of a pair.
 
     def tokenise(self, texts: Sequence[str]) -> list[Ids]:
-        """Each text's ids; none for a text without one known letter or digit."""
+        """Each text's ids; none for a text in a script that the vocabulary lacks."""
 
 
 def load_tokeniser(folder: Path) -> Tokeniser:
     pieces = folder / "sentencepiece.bpe.model"
     return _SentencePiece(pieces) if pieces.exists() else _Tokenizers(folder / "tokenizer.json")
+
+
+def _is_read(text: str, known_pieces: list[str]) -> bool:
+    """A vocabulary holds stray letters of scripts that its model never learnt, so a few of those are not enough."""
+    known = [sum(map(str.isalnum, piece)) for piece in known_pieces]
+    return max(known, default=0) > 1 or 2 * sum(known) > sum(map(str.isalnum, text))
 
 
 class _SentencePiece:
@@ -33,10 +39,10 @@ class _SentencePiece:
         self.between = [self.end, self.end]
 
     def tokenise(self, texts: Sequence[str]) -> list[Ids]:
-        return [self._shifted(self._model.encode(text)) for text in texts]
+        return [self._shifted(text, self._model.encode(text)) for text in texts]
 
-    def _shifted(self, ids: Ids) -> Ids:
-        if 0 in ids and not any(map(str.isalnum, self._model.decode(ids))):
+    def _shifted(self, text: str, ids: Ids) -> Ids:
+        if 0 in ids and not _is_read(text, [self._model.id_to_piece(id) for id in ids if id]):
             return []
         return [id + 1 if id else self._UNKNOWN for id in ids]
 

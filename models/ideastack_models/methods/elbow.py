@@ -1,29 +1,59 @@
-"""The default method: k-means for many values of k, and the elbow to choose one."""
+"""The default method: sweep from many groups to one, and stop at the elbow."""
 
 import numpy as np
-from scipy.cluster.hierarchy import fcluster, linkage
 
 from ideastack_formats.options import Options
+from ideastack_models.agreement.evidence import weigh_up
+from ideastack_models.agreement.network import chances
+from ideastack_models.agreement.search import best_agreement
+from ideastack_models.agreement.weights import Weights, weights_for
 from ideastack_models.arrays import Floats, Ints
-from ideastack_models.focus import focus, reduce
+from ideastack_models.grain import regrain
+from ideastack_models.plain.large import large_elbow
+from ideastack_models.plain.small import plain_elbow
 from ideastack_models.room import Grouping, Room
+from ideastack_models.seeds import claim, distinct_seeds
+from ideastack_models.wording.polarity import OPPOSED
+from ideastack_models.wording.variants import originals
 
-PRICE = 1.2  # The inertia that one more cluster has to save.
+MAX_COMPARED = 1200  # Up to this many distinct texts, every pair is compared.
 
 
 def group(room: Room, options: Options) -> Grouping:
+    return group_with(weights_for(room.encoder), room, options)
+
+
+def group_with(weights: Weights | None, room: Room, options: Options) -> Grouping:
+    seeds = distinct_seeds(options.seed_groups)
+    if len(room.texts) > MAX_COMPARED:
+        labels = large_elbow(room, options.detail, _beside(len(seeds), options.max_groups))
+        claims = claim(room, labels, seeds)
+    else:
+        distinct, copy_of = room.merged(originals(room, weights.probes.garbled(room.vectors) if weights else None))
+        labels, likeness = _elbow(distinct, weights)
+        claims = claim(distinct, labels, seeds)
+        if options.detail or options.max_groups:
+            free = np.flatnonzero(claims < 0)
+            filled = int((np.bincount(claims + 1, distinct.counts)[1:] > 1).sum())
+            most = _beside(filled, options.max_groups)
+            labels[free] = regrain(labels[free], likeness[free][:, free], distinct.counts[free], options.detail, most)
+        labels, claims = labels[copy_of], claims[copy_of]
+    return Grouping(np.where(claims < 0, len(seeds) + labels, claims), dict(enumerate(seeds)))
+
+
+def _elbow(room: Room, weights: Weights | None) -> tuple[Ints, Floats]:
+    """Clusters, and a likeness of each two texts by which to make them coarser or finer."""
     if len(room.texts) == 1:
-        return Grouping(np.zeros(1, np.intp))
-    points = reduce(focus(room.vectors, room.prompt_vector))
-    tree = linkage(points, "average")
-    sizes = np.unique(np.geomspace(1, len(points), 40).round())
-    sweep = [_kmeans(points, fcluster(tree, k, "maxclust") - 1) for k in sizes]
-    return Grouping(min(sweep, key=lambda found: found[1] + PRICE * len(set(found[0])))[0])
+        return np.zeros(1, np.intp), np.ones((1, 1), np.float32)
+    if weights is None:
+        return plain_elbow(room)
+    evidence = weigh_up(room, weights.probes)
+    together = chances(evidence, weights.layers)
+    together[evidence.opposed] = OPPOSED
+    # Between groups the chances are all near 0, and only the cosines still rank them.
+    return best_agreement(together), together + evidence.likeness
 
 
-def _kmeans(points: Floats, labels: Ints) -> tuple[Ints, float]:
-    for _ in range(3):
-        member = (labels == np.unique(labels)[:, None]).astype(np.float32)
-        centres = member @ points / member.sum(axis=1, keepdims=True)
-        labels = (points @ centres.T - (centres**2).sum(axis=1) / 2).argmax(axis=1)
-    return labels, float(((points - centres[labels]) ** 2).sum())
+def _beside(seeded: int, max_groups: int | None) -> int | None:
+    """How many more groups there may be. If none, the one that is made is dropped when the result is assembled."""
+    return None if max_groups is None else max(1, max_groups - seeded)

@@ -1,0 +1,1 @@
+"""Fits the agreement elbow's weights for an encoder, from rooms that people have grouped."""
