@@ -7,13 +7,14 @@ import csv
 import json
 import time
 import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache, partial
 from pathlib import Path
 from statistics import mean
 from typing import Any, TypeVar
 
 import click
+import numpy as np
 from sklearn.metrics import adjusted_mutual_info_score, adjusted_rand_score
 
 import ideastack
@@ -88,38 +89,39 @@ def measure_topics(path: Path, model: str) -> None:
 
 
 def measure_rooms(folder: Path, model: str) -> None:
-    for method in "threshold", "ward", "hdbscan":
-        score = _mean_over_suites(folder, partial(_room_score, model=model, method=method))
-        click.echo(f"{method:12}{score:.3f}")
+    methods = "threshold", "ward", "hdbscan"
+    _report_rooms(folder, {method: partial(_room_score, model=model, method=method) for method in methods})
 
 
 def measure_budgets(folder: Path, model: str) -> None:
-    def score(room: LabelledRoom, per_text: float, error_rate: float) -> float:
-        budget = int(per_text * len(room["answers"]))
-        label = dict(zip((answer["text"] for answer in room["answers"]), _peoples_labels(room), strict=True))
-        asked = []
-
-        def judge(first: str, second: str) -> bool:
-            asked.append((first, second))
-            errs = zlib.crc32(f"{first}\n{second}".encode()) < error_rate * 2**32
-            return (label[first] == label[second]) != errs
-
-        found = _room_score(room, model=model, method="kwikbucks", judge=judge, budget=budget)
-        if len(asked) > budget:
-            raise click.ClickException(f"{room['id']} spent {len(asked)} of a budget of {budget}")
-        return found
-
-    for per_text in BUDGETS:
-        knowing, erring = (
-            _mean_over_suites(folder, partial(score, per_text=per_text, error_rate=rate)) for rate in (0, 0.05)
-        )
-        click.echo(f"budget {per_text:>4}n  knowing the labels {knowing:.3f}  wrong once in 20 {erring:.3f}")
+    judges = {"knows the labels": 0, "is wrong once in 20": 0.05}
+    scores = {
+        f"budget {per_text}n, a judge that {kind}": partial(_budget_score, model, per_text, error_rate)
+        for kind, error_rate in judges.items()
+        for per_text in BUDGETS
+    }
+    _report_rooms(folder, scores)
 
 
 def measure_cross_encoders(folder: Path, model: str) -> None:
-    for judge in JUDGES:
-        score = _mean_over_suites(folder, partial(_room_score, model=model, method="kwikbucks", judge=judge))
-        click.echo(f"budget 3n  {judge}  {score:.3f}")
+    score = partial(_room_score, model=model, method="kwikbucks")
+    _report_rooms(folder, {f"budget 3n, {judge}": partial(score, judge=judge) for judge in JUDGES})
+
+
+def _budget_score(model: str, per_text: float, error_rate: float, room: LabelledRoom) -> float:
+    budget = int(per_text * len(room["answers"]))
+    label = dict(zip((answer["text"] for answer in room["answers"]), _peoples_labels(room), strict=True))
+    asked = []
+
+    def judge(first: str, second: str) -> bool:
+        asked.append((first, second))
+        errs = zlib.crc32(f"{first}\n{second}".encode()) < error_rate * 2**32
+        return (label[first] == label[second]) != errs
+
+    score = _room_score(room, model=model, method="kwikbucks", judge=judge, budget=budget)
+    if len(asked) > budget:
+        raise click.ClickException(f"{room['id']} spent {len(asked)} of a budget of {budget}")
+    return score
 
 
 def _columns(path: Path) -> list[tuple[str, ...]]:
@@ -174,9 +176,12 @@ def _room_score(room: LabelledRoom, **options: str | int | JudgeFunction) -> flo
     return float(adjusted_rand_score(_peoples_labels(room), _apart(result.labels)))
 
 
-def _mean_over_suites(folder: Path, score: Callable[[LabelledRoom], float]) -> float:
-    suites = (path.read_bytes().splitlines() for path in sorted(folder.glob("*.jsonl")))
-    return mean(mean(score(json.loads(line)) for line in lines) for lines in suites)
+def _report_rooms(folder: Path, scores: Mapping[str, Callable[[LabelledRoom], float]]) -> None:
+    """Each score's mean over the suites. A room gets all its scores in a row, while its vectors are cached."""
+    suites = [map(json.loads, path.read_bytes().splitlines()) for path in sorted(folder.glob("*.jsonl"))]
+    means = [np.mean([[score(room) for score in scores.values()] for room in rooms], axis=0) for rooms in suites]
+    for name, figure in zip(scores, np.mean(means, axis=0), strict=True):
+        click.echo(f"{figure:.3f}  {name}")
 
 
 if __name__ == "__main__":

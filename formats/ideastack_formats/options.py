@@ -102,7 +102,7 @@ class Options(Input):
         None, description="kwikbucks: the most pairs to ask the judge about; by default, three for each distinct text"
     )
     min_group_size: Annotated[StrictInt, Field(ge=2, le=MAX_ITEMS)] = Field(
-        2, description="hdbscan: the fewest distinct texts that make a cluster"
+        3, description="hdbscan: the fewest distinct texts that make a cluster"
     )
 
     @model_validator(mode="before")

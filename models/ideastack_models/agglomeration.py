@@ -1,4 +1,4 @@
-"""Trees over a job's texts, for the methods that cut one at a fixed distance."""
+"""Trees over a job's texts, for the methods that cut one at a fixed distance. No square matrix is ever held."""
 
 from typing import Literal, TypeVar
 
@@ -6,8 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.cluster.hierarchy import linkage
 
-from ideastack_models.arrays import Floats, Ints, unit
+from ideastack_models.arrays import Floats, Ints
 from ideastack_models.cores import share_out
+from ideastack_models.focus import focus
 from ideastack_models.room import Room
 
 # SciPy's linkage matrix: row i joins two nodes, at a height, into node n + i of a size.
@@ -24,9 +25,7 @@ def gently_focused(room: Room) -> Floats:
 
     The mean is taken as if the room also held a few unrelated texts, which leaves a tiny room nearly as it was.
     """
-    vectors = room.vectors - np.outer(room.vectors @ room.prompt_vector, room.prompt_vector)
-    vectors -= vectors.sum(axis=0) / (len(vectors) + IMAGINED_TEXTS)
-    return unit(vectors)
+    return focus(room.vectors, room.prompt_vector, room.vectors.sum(axis=0) / (len(room.texts) + IMAGINED_TEXTS))
 
 
 def cosine_distances(points: Floats) -> NDArray[np.float64]:

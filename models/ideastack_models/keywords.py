@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ideastack_formats.options import Options
-from ideastack_models.arrays import Floats, Ints, unit
+from ideastack_models.arrays import Floats, Ints, chunks, unit
 from ideastack_models.cleaning import clean, fold
 from ideastack_models.encoders.word_vectors import WordVectors
 from ideastack_models.room import Room
@@ -22,9 +22,8 @@ def suggest(room: Room, clusters: Sequence[Ints], options: Options) -> list[list
     if not count:
         return [[] for _ in clusters]
     suggestions = []
-    for start in range(0, len(clusters), _CENTRES_AT_ONCE):
-        centres = np.stack([room.vectors[rows].mean(axis=0) for rows in clusters[start : start + _CENTRES_AT_ONCE]])
-        for nearness in centres @ vectors.T:
+    for part in chunks(len(clusters), _CENTRES_AT_ONCE):
+        for nearness in room.totals(clusters[part]) @ vectors.T:
             nearest = np.argpartition(-nearness, count - 1)[:count]
             suggestions.append([words[at] for at in nearest[np.argsort(-nearness[nearest], kind="stable")]])
     return suggestions

@@ -38,6 +38,11 @@ def stop_words(language: str | None, counts: Counter[str]) -> set[str]:
     return {word for code in codes for word in stop_words_of(code)}
 
 
+def is_stop_word(word: str) -> bool:
+    """In any of the languages that are detected."""
+    return any(word in stop_words_of(code) for code in DETECTED_LANGUAGES)
+
+
 def _detected_stop_words(counts: Counter[str]) -> set[str]:
     # Not simply all lists: one language's stop words are another's topics, as "war", "car" and "bar" are.
     found: set[str] = set()

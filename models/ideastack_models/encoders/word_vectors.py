@@ -14,7 +14,7 @@ import numpy as np
 from ideastack_formats.problems import IdeastackError
 from ideastack_models.arrays import Floats, unit
 from ideastack_models.cleaning import clean
-from ideastack_models.words import split_words
+from ideastack_models.words import is_stop_word, split_words
 
 WINDOW = 10  # As published for reviews.
 TRAINING_WORDS = 3_000_000  # A small corpus is read again until about this many words have passed.
@@ -42,9 +42,14 @@ class WordVectors:
     def compute(self, texts: Sequence[str]) -> Floats:
         vectors = np.zeros((len(texts), self.dimensions), np.float32)
         for vector, text in zip(vectors, texts, strict=True):
-            if rows := self._rows([text.replace(" ", "_")]) or self._rows(split_words(text)):
+            if rows := self._rows([text.replace(" ", "_")]) or self._rows(self._telling_words(text)):
                 vector[:] = unit(self._table[rows]).mean(axis=0)
         return vectors
+
+    def _telling_words(self, text: str) -> list[str]:
+        """Beside an unknown word, stop words do not count, or "the quokka" would be read as "the"."""
+        words = split_words(text)
+        return words if len(self._rows(words)) == len(words) else [word for word in words if not is_stop_word(word)]
 
     def _rows(self, words: Iterable[str]) -> list[int]:
         found = (self._exact.get(w, self._exact.get(w.lower(), self._capitalised.get(w.lower()))) for w in words)

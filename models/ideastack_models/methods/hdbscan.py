@@ -12,6 +12,7 @@ def group(room: Room, options: Options) -> Grouping:
     if len(room.texts) <= options.min_group_size:
         return Grouping(np.full(len(room.texts), -1, np.intp))
     points = reduce(focus(room.vectors, room.prompt_vector))
+    neighbours = max(2, options.min_group_size - 1)  # Labelled rooms score 0.02 less with scikit-learn's default.
     # A k-d tree prunes nothing in so many dimensions, and its search holds the GIL.
-    clusterer = HDBSCAN(options.min_group_size, algorithm="brute", copy=False)
+    clusterer = HDBSCAN(options.min_group_size, neighbours, algorithm="brute", copy=False)
     return Grouping(clusterer.fit_predict(points).astype(np.intp))

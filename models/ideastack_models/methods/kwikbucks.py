@@ -8,8 +8,9 @@ from scipy.sparse.csgraph import connected_components
 
 from ideastack_formats.options import Options
 from ideastack_models.agglomeration import condensed_index, cosine_distances, gently_focused
-from ideastack_models.arrays import Floats, Ints, members_of
+from ideastack_models.arrays import Floats, Ints, chunks, members_of
 from ideastack_models.judging.hearing import Hearing, Pair
+from ideastack_models.plain.kmeans import centres_of
 from ideastack_models.room import Grouping, Room
 
 BUDGET_PER_TEXT = 3
@@ -107,7 +108,7 @@ def _merge(labels: Ints, points: Floats, neighbours: Ints, hearing: Hearing) -> 
     links = np.column_stack([np.repeat(np.arange(len(points)), neighbours.shape[1]), neighbours.ravel()])
     patience = 1
     while patience <= MAX_VOTES // 2:
-        sizes, centres = _sizes_and_centres(labels, points)
+        sizes, centres = np.bincount(labels), centres_of(points, labels)
         asked, said_yes = hearing.record()
         first, second = _between(labels, np.concatenate([links, asked[said_yes]])).nonzero()
         if not len(first):
@@ -144,7 +145,7 @@ def _unasked_pair(first: Ints, second: Ints, hearing: Hearing) -> Pair:
 
 def _merge_unasked(labels: Ints, points: Floats, hearing: Hearing) -> Ints:
     """The weak signal alone joins the clusters that the judge has not refused."""
-    sizes, centres = _sizes_and_centres(labels, points)
+    sizes, centres = np.bincount(labels), centres_of(points, labels)
     if len(sizes) < 2:
         return labels
     asked, said_yes = hearing.record()
@@ -166,12 +167,6 @@ def _weak_level(cosines: Floats, said_yes: NDArray[np.bool_]) -> float:
     return max(WEAK_YES, float(cosines[order[balance.argmin()]]))
 
 
-def _sizes_and_centres(labels: Ints, points: Floats) -> tuple[Ints, Floats]:
-    sizes = np.bincount(labels)
-    shares = csr_array(((1 / sizes[labels]).astype(np.float32), (labels, np.arange(len(labels)))))
-    return sizes, shares @ points
-
-
 def _between(labels: Ints, pairs: Ints) -> csr_array:
     """How many of these pairs of rows lie between each two clusters, above the diagonal."""
     ends = np.sort(labels[pairs], axis=1)
@@ -180,5 +175,7 @@ def _between(labels: Ints, pairs: Ints) -> csr_array:
 
 
 def _pair_cosines(vectors: Floats, first: Ints, second: Ints) -> Floats:
-    blocks = [slice(start, start + _ROWS_AT_ONCE) for start in range(0, len(first) + 1, _ROWS_AT_ONCE)]
-    return np.concatenate([np.einsum("ij,ij->i", vectors[first[block]], vectors[second[block]]) for block in blocks])
+    cosines = np.empty(len(first), np.float32)
+    for part in chunks(len(first), _ROWS_AT_ONCE):
+        cosines[part] = np.einsum("ij,ij->i", vectors[first[part]], vectors[second[part]])
+    return cosines

@@ -6,8 +6,6 @@ from typing import Any
 
 import numpy as np
 from scipy.cluster.hierarchy import fcluster
-from sklearn.cluster import KMeans
-from threadpoolctl import threadpool_limits
 
 from ideastack_formats.items import Item, id_order
 from ideastack_formats.options import Options
@@ -15,17 +13,19 @@ from ideastack_formats.results import Group, Result
 from ideastack_models.agglomeration import grow_tree
 from ideastack_models.arrays import Floats, Ints, members_of, unit
 from ideastack_models.cleaning import clean
+from ideastack_models.cores import one_blas_thread
 from ideastack_models.encoders import Encoder
 from ideastack_models.names import name_groups
 from ideastack_models.pictures.rankings import draw_rankings
 from ideastack_models.pipeline import cohesion
+from ideastack_models.plain.kmeans import centres_of, kmeans
 from ideastack_models.room import Room
 from ideastack_models.words import split_words, stop_words
 
 DEFAULT_FACTOR = 0.3  # How well topics find the groups of labelled rooms peaks from 0.2 to 0.3, and gently.
 MAX_WORDS = 10_000  # The most frequent are kept; the tree over them takes 0.8 GB.
 MAX_WORD_CHARACTERS = 128  # A word is its own id, and anything longer is no word.
-KMEANS_ROUNDS = 2  # From a cut of Ward's tree, few words move at all.
+KMEANS_ROUNDS = 2  # The seeds are near a fixed point already.
 SAME_VECTOR = 0.01  # A Ward distance that is only rounding.
 
 
@@ -33,7 +33,7 @@ def group_words(texts: Mapping[str, str], prompt: str | None, options: Options, 
     counts, mentions = _count_words(texts, prompt, options)
     words = sorted(counts, key=lambda word: (-counts[word], word))[:MAX_WORDS]
     room = _room_of(words, encoder)
-    with threadpool_limits(1):
+    with one_blas_thread():
         clusters = _tight_clusters(unit(room.vectors), options.factor or DEFAULT_FACTOR)
         clusters.sort(key=lambda rows: (-sum(counts[room.texts[row]] for row in rows), rows[0]))
         groups = _as_groups(room, clusters, options)
@@ -93,28 +93,27 @@ def _room_of(words: list[str], encoder: Encoder) -> Room:
 
 def _tight_clusters(vectors: Floats, factor: float) -> list[Ints]:
     """The clusters of two words or more that are no looser than their average."""
-    clusters = [rows for rows in members_of(_kmeans(vectors, round(len(vectors) * factor))) if len(rows) > 1]
+    clusters = [rows for rows in members_of(_cluster(vectors, round(len(vectors) * factor))) if len(rows) > 1]
     looseness = [np.linalg.norm(vectors[rows] - vectors[rows].mean(axis=0), axis=1).mean() for rows in clusters]
     average = np.mean(looseness, dtype=np.float64) if clusters else 0
     return [rows for rows, loose in zip(clusters, looseness, strict=True) if loose <= average]
 
 
-def _kmeans(vectors: Floats, k: int) -> Ints:
-    """Seeded from Ward's tree: for thousands of centres that is far quicker than k-means++, and has no randomness."""
+def _cluster(vectors: Floats, k: int) -> Ints:
+    """k-means, seeded from Ward's tree: for thousands of centres that is far quicker than k-means++."""
     if k >= len(vectors) or len(vectors) < 2:
         return np.arange(len(vectors))
     tree = grow_tree(vectors, "ward")
     seeds = fcluster(tree, max(tree[-max(k, 1), 2], SAME_VECTOR), "distance") - 1
-    centres = np.stack([vectors[rows].mean(axis=0) for rows in members_of(seeds)])
-    labels: Ints = KMeans(len(centres), init=centres, n_init=1, max_iter=KMEANS_ROUNDS).fit_predict(vectors)
-    return labels
+    return kmeans(vectors, centres_of(vectors, seeds), KMEANS_ROUNDS)
 
 
 def _as_groups(room: Room, clusters: Sequence[Ints], options: Options) -> list[Group]:
-    if options.naming == "typical":
+    if options.naming == "typical" or not clusters:
         names = [room.texts[rows[0]] for rows in clusters]
     else:
-        central = [rows[np.argsort(-room.vectors[rows] @ room.vectors[rows].sum(axis=0))] for rows in clusters]
+        typicality = room.typicality(clusters)
+        central = [rows[np.argsort(-typicality[rows], kind="stable")] for rows in clusters]
         names = name_groups(room, central, [None] * len(clusters), options)
     return [
         Group(
