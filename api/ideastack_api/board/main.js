@@ -1,0 +1,13 @@
+// The host's board. Each module attaches itself to its part of the page.
+
+import "./board.js";
+import "./dragging.js";
+import "./keyboard.js";
+import "./picking.js";
+import "./start.js";
+import "./status.js";
+import "./tools.js";
+import { showPage } from "./pages.js";
+
+window.addEventListener("hashchange", showPage);
+showPage();

@@ -1,0 +1,49 @@
+// One stack's elements. `data-key` names a control across redrawings, for the focus and for cards in flight.
+
+import { element } from "./dom.js";
+import { counted, figure } from "./notices.js";
+
+const GOLDEN_ANGLE = 137.508; // Successive stacks get hues far apart.
+
+/** The item ids of each card's element. */
+export const idsOn = new WeakMap();
+
+export function drawStack({ id, name, selected, size, cards, hidden, related, editable, pickable }) {
+  const loose = id === "ungrouped";
+  const control = (kind, attributes, text) =>
+    element("button", { type: "button", class: kind, "data-key": `${kind} ${id}`, ...attributes }, text);
+  const renames = editable && !loose;
+  const nameButton = { role: "button", tabindex: 0, title: "Rename", "data-key": `name ${id}` };
+  const star = { "aria-pressed": selected, "aria-label": `Select ${name}`, title: "Select this stack" };
+  const pickAll = { "aria-label": `Pick all ${figure(size)} in ${name}`, title: "Pick all its cards" };
+  const list = { role: "listbox", "aria-multiselectable": true, "aria-label": name, "aria-describedby": "keys" };
+  const section = element(
+    "section",
+    { class: `stack${loose ? " loose" : ""}${selected ? " selected" : ""}`, "data-id": id },
+    element(
+      "header",
+      { draggable: renames },
+      element("h2", {}, element("span", { class: "name", dir: "auto", ...(renames && nameButton) }, name)),
+      renames && control("star", star, selected ? "★" : "☆"),
+      editable ? control("size", pickAll, figure(size)) : element("span", { class: "size" }, figure(size)),
+    ),
+    element("ul", pickable ? list : {}, ...cards.map((card, at) => drawCard(card, at, editable, pickable))),
+    hidden && control("more", { "aria-label": `${counted(hidden, "more card")} in ${name}` }, `${figure(hidden)} more`),
+    related.length && element("p", { class: "related" }, "Related: ", element("bdi", {}, related.join(", "))),
+  );
+  section.style.setProperty("--hue", ((Number(id.slice(1)) || 0) * GOLDEN_ANGLE + 15) % 360);
+  return section;
+}
+
+function drawCard({ text, ids, count, picked, arriving }, at, editable, pickable) {
+  const option = { role: "option", "aria-selected": picked, tabindex: at ? -1 : 0, draggable: editable };
+  const state = arriving ? { "aria-hidden": true } : pickable && option;
+  const card = element(
+    "li",
+    { class: arriving ? "card arriving" : "card", "data-key": `card ${ids[0]}`, ...state },
+    element("span", { class: text.trim() ? "text" : "text blank", dir: "auto" }, text.trim() || "(blank)"),
+    count > 1 && element("span", { class: "count" }, `×${figure(count)}`),
+  );
+  idsOn.set(card, ids);
+  return card;
+}
