@@ -20,10 +20,12 @@ _RUNNABLE = Path("/proc/loadavg")
 _LOOK_AGAIN_SECONDS = 0.003
 
 
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
 def thread_limit() -> int:
-    """IDEASTACK_THREADS, or the cores that this process may use."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return int(os.environ.get("IDEASTACK_THREADS") or min(cores, MAX_THREADS))
+    return int(os.environ.get("IDEASTACK_THREADS") or min(usable_cores(), MAX_THREADS))
 
 
 def share_out(work: Callable[[Piece], Done], pieces: Sequence[Piece]) -> list[Done]:

@@ -1,8 +1,9 @@
 """What every encoder does."""
 
 import threading
+import time
 from collections import OrderedDict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Protocol
 
 import numpy as np
@@ -30,20 +31,25 @@ class Encoder:
     """A backend, behind a bounded cache: rooms repeat each other's answers."""
 
     CACHED_TEXTS = 8192
+    AT_ONCE = 1024
 
     def __init__(self, name: str, backend: Backend) -> None:
         self.name = name
         self.backend = backend
         self.shelf: Shelf | None = None
+        self.on_progress: Callable[[int, int], None] | None = None  # Told how many of how many texts are encoded.
+        self.computing_seconds = 0.0
         self._cache: OrderedDict[str, bytes] = OrderedDict()
         self._lock = threading.Lock()
 
     def encode(self, texts: Sequence[str]) -> Floats:
         """A unit vector for each cleaned text; zero for a blank or unreadable one."""
         vectors = np.zeros((len(texts), self.backend.dimensions), np.float32)
-        for start in range(0, len(texts), self.CACHED_TEXTS):
-            rows = self.stored(texts[start : start + self.CACHED_TEXTS])
+        for start in range(0, len(texts), self.AT_ONCE):
+            rows = self.stored(texts[start : start + self.AT_ONCE])
             vectors[start : start + len(rows)] = np.frombuffer(b"".join(rows), np.float16).reshape(len(rows), -1)
+            if self.on_progress:
+                self.on_progress(start + len(rows), len(texts))
         return vectors
 
     def stored(self, texts: Sequence[str]) -> list[bytes]:
@@ -59,7 +65,9 @@ class Encoder:
             known.update((text, row) for text, row in zip(missing, self.shelf(missing), strict=True) if row)
             missing = [text for text in missing if text not in known]
         if missing:
+            start = time.perf_counter()
             computed = unit(self.backend.compute(missing)).astype(np.float16)
+            self.computing_seconds += time.perf_counter() - start
             known.update(zip(missing, (row.tobytes() for row in computed), strict=True))
         with self._lock:
             for text, row in known.items():

@@ -19,6 +19,10 @@ class NotExportableError(IdeastackError):
     """The model is outside the BERT, RoBERTa and XLM-R family, or has parts that the graph lacks."""
 
 
+def cache_folder() -> Path:
+    return Path(os.environ.get("IDEASTACK_CACHE") or user_cache_path("ideastack"))
+
+
 def exported(name: str) -> Path:
     """The folder of a model's export, which appears whole or not at all. `name` is on the hub, or is a folder."""
     source = Path(name)
@@ -26,8 +30,7 @@ def exported(name: str) -> Path:
     if source.is_dir():
         identity = repr([source.resolve(), *sorted(path.stat().st_mtime_ns for path in source.glob("*"))])
     digest = hashlib.sha256(f"{EXPORT_FORMAT} {identity}".encode()).hexdigest()[:12]
-    cache = Path(os.environ.get("IDEASTACK_CACHE") or user_cache_path("ideastack"))
-    folder = cache / "models" / "-".join([*re.findall(r"\w+", source.name), digest])
+    folder = cache_folder() / "models" / "-".join([*re.findall(r"\w+", source.name), digest])
     if not folder.exists():
         _export_once(name, folder)
     return folder

@@ -1,0 +1,90 @@
+"""Tells a process's waiting requests when their jobs change, over one subscription."""
+
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from redis import RedisError
+
+from ideastack_jobs.record import Record
+from ideastack_jobs.scripts import PREFIX
+from ideastack_jobs.store import Store
+
+PING_SECONDS = 5
+
+
+class Watch:
+    """One job's listeners, who share one reading of each change."""
+
+    def __init__(self, store: Store, job: str) -> None:
+        self.listeners = 0
+        self.news = 0  # How many announcements have come.
+        self.status = ""  # By the last of them; "" if some may have been missed.
+        self._store, self._job = store, job
+        self._changed = threading.Condition()
+        self._reading = threading.Lock()
+        self._read: tuple[int, Record] | None = None
+
+    def announce(self, status: str) -> None:
+        with self._changed:
+            self.news, self.status = self.news + 1, status
+            self._changed.notify_all()
+
+    def wait(self, seen: int, seconds: float) -> bool:
+        """Whether more than `seen` announcements came in time."""
+        with self._changed:
+            return self._changed.wait_for(lambda: self.news > seen, seconds)
+
+    def read(self) -> Record:
+        """The job, no older than the last announcement."""
+        news = self.news
+        with self._reading:
+            if not self._read or self._read[0] < news:
+                self._read = self.news, self._store.read(self._job)
+            return self._read[1]
+
+
+class Changes:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._watches: dict[str, Watch] = {}
+        self._lock = threading.Lock()
+        threading.Thread(target=self._listen, daemon=True).start()
+
+    @contextmanager
+    def watching(self, job: str) -> Iterator[Watch]:
+        """Pub/sub forgets: watch first, then read."""
+        with self._lock:
+            watch = self._watches[job] = self._watches.get(job) or Watch(self._store, job)
+            watch.listeners += 1
+        try:
+            yield watch
+        finally:
+            with self._lock:
+                watch.listeners -= 1
+                if not watch.listeners:
+                    del self._watches[job]
+
+    def _listen(self) -> None:
+        while True:
+            try:
+                self._listen_once()
+            except RedisError:
+                time.sleep(0.2)
+
+    def _listen_once(self) -> None:
+        with self._store.scripts.redis.pubsub() as channel:  # type: ignore[no-untyped-call]
+            channel.subscribe(f"{PREFIX}changes")
+            silent = False
+            while (message := channel.get_message(timeout=PING_SECONDS)) or not silent:
+                silent = not message
+                if silent:
+                    channel.ping()  # A connection can die without a word.
+                elif message["type"] == "subscribe":
+                    for each in list(self._watches.values()):
+                        each.announce("")
+                elif message["type"] == "message":
+                    job, _, status = message["data"].decode().split()
+                    if watch := self._watches.get(job):
+                        watch.announce(status)

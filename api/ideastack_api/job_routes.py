@@ -1,0 +1,109 @@
+"""The routes of a job. Each parses, calls the store and replies."""
+
+import time
+
+from flask import Blueprint, Response, request
+
+from ideastack_api.access import is_player
+from ideastack_api.context import body, changes, idempotency, owner, preferred_wait, store
+from ideastack_api.events import event_stream
+from ideastack_api.operations import json_reply, operation
+from ideastack_formats.edits import Edit
+from ideastack_formats.jobs import Job, JobChange, MoreItems, NewJob, Receipt
+from ideastack_jobs.record import Record
+
+jobs = Blueprint("jobs", __name__)
+
+
+@operation(jobs, "POST /v1/jobs", takes=NewJob, gives={200: Job, 202: Job}, headers=["Prefer"])
+def create_job() -> Response:
+    """Make a job
+
+    With a deadline it stays open for more items until then. The reply is 200 only if it waited for the result.
+    """
+    record = _awaited(store().create(body(NewJob), owner(), idempotency()))
+    response = _job_reply(record, 200 if record.settled and preferred_wait() else 202)
+    response.location = f"{request.script_root}/v1/jobs/{record.state.id}"
+    return response
+
+
+@operation(jobs, "GET /v1/jobs/<id>", gives={200: Job, 304: None}, headers=["Prefer", "If-None-Match"], needs_key=False)
+def read_job(id: str) -> Response:
+    """Read a job
+
+    Where keys are set, a reader without one gets no result until it is final.
+    """
+    tag = next(iter(request.if_none_match.as_set(include_weak=True)), "")
+    known = int(tag) if tag.isascii() and tag.isdecimal() and len(tag) < 12 else None
+    record = _awaited(store().read(id, owner(), known))
+    return _job_reply(record, 304 if record.state.version == known else 200)
+
+
+@operation(jobs, "PATCH /v1/jobs/<id>", takes=JobChange, gives={200: Job}, headers=["Prefer"])
+def change_job(id: str) -> Response:
+    """Move the deadline, regroup with other options, or retry"""
+    return _job_reply(_awaited(store().change(id, body(JobChange), owner())))
+
+
+@operation(jobs, "DELETE /v1/jobs/<id>", gives={204: None})
+def delete_job(id: str) -> Response:
+    """Stop the work and erase the job"""
+    store().delete(id, owner())
+    return Response(status=204)
+
+
+@operation(jobs, "POST /v1/jobs/<id>/items", takes=MoreItems, gives={202: Receipt})
+def add_items(id: str) -> Response:
+    """Add or replace items, before the deadline or after it"""
+    return json_reply(Receipt(version=store().add(id, body(MoreItems).items, owner(), idempotency())), 202)
+
+
+@operation(jobs, "DELETE /v1/jobs/<id>/items/<path:item>", gives={204: None})
+def withdraw_item(id: str, item: str) -> Response:
+    """Withdraw an item
+
+    It is gone at once from the result and from generated names. Its id stays spent.
+    """
+    store().withdraw(id, item, owner())
+    return Response(status=204)
+
+
+@operation(jobs, "POST /v1/jobs/<id>/edits", takes=Edit, gives={200: Job})
+def edit_job(id: str) -> Response:
+    """Move items, and make, name or select groups"""
+    return _job_reply(store().edit(id, body(Edit), owner(), idempotency()))
+
+
+@operation(jobs, "GET /v1/jobs/<id>/events", gives={200: {"text/event-stream": {"type": "string"}}}, needs_key=False)
+def follow_job(id: str) -> Response:
+    """Follow a job
+
+    Server-sent events: the job, at once and at each new status or result.
+    """
+    return event_stream(changes(), store(), id, owner(), with_drafts=not is_player())
+
+
+def _awaited(record: Record) -> Record:
+    """The job once it is done or failed, or when the wait that the caller prefers is over."""
+    if record.settled or not (seconds := preferred_wait()):
+        return record
+    id, end = record.state.id, time.monotonic() + seconds
+    with changes().watching(id) as watch:
+        seen = watch.news
+        record = store().read(id)
+        while not record.settled:
+            if not watch.wait(seen, end - time.monotonic()):
+                return store().read(id)
+            seen = watch.news
+            if watch.status not in ("open", "queued", "running"):
+                record = watch.read()
+    return record
+
+
+def _job_reply(record: Record, status: int = 200) -> Response:
+    response = json_reply(b"" if status == 304 else record.json(with_draft=not is_player()), status)
+    response.headers["ETag"] = f'"{record.state.version}"'
+    response.headers["Cache-Control"] = "private, no-cache"
+    if not record.settled:
+        response.headers["Retry-After"] = "1"
+    return response

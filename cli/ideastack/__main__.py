@@ -1,0 +1,3 @@
+from ideastack.command import main
+
+main()

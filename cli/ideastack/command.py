@@ -1,0 +1,92 @@
+"""The `ideastack` command. Each subcommand imports what it needs when it runs, so that all start quickly."""
+
+import os
+import sys
+from pathlib import Path
+
+import click
+
+from ideastack.group_command import group
+from ideastack.vectors_command import train_vectors
+
+_host = click.option("--host", default="127.0.0.1", show_default=True, help="Beyond loopback, set IDEASTACK_API_KEYS.")
+_port = click.option("--port", default=8000, show_default=True, type=click.IntRange(1, 65535))
+
+
+@click.group(commands=[group, train_vectors])
+@click.version_option(package_name="ideastack")
+def command() -> None:
+    """Put short answers into named groups, as a person would."""
+
+
+@command.command()
+@_host
+@_port
+@click.option("--data", type=click.Path(file_okay=False, path_type=Path), help="Where Redis keeps the jobs.")
+@click.option("--workers", type=click.IntRange(1), help="The most processes for each queue.  [default: the cores]")
+@click.option("--example", is_flag=True, help="Send an example round through, and print its groups.")
+def serve(host: str, port: int, data: Path | None, workers: int | None, example: bool) -> None:
+    """Run Redis, the API and the workers on this machine."""
+    from ideastack.serve import serve
+
+    serve(host, port, data, workers, example)
+
+
+@command.command()
+@_host
+@_port
+def api(host: str, port: int) -> None:
+    """Run the API alone."""
+    from ideastack.preflight import check_address
+    from ideastack_api.server import run_api
+    from ideastack_jobs.settings import load_settings
+
+    settings = load_settings()
+    check_address(settings, host, port)
+    run_api(settings, host, port)
+
+
+@command.command()
+@click.option("--queue", type=click.Choice(["live", "bulk", "deliver"]), help="[default: a worker for each]")
+@click.option("--processes", default=1, show_default=True, type=click.IntRange(1))
+@click.option("--autoscale", is_flag=True, help="Run from one process up to --processes, as the load asks.")
+def worker(queue: str | None, processes: int, autoscale: bool) -> None:
+    """Run workers alone."""
+    from ideastack.preflight import export_ahead, warn_about_redis
+    from ideastack_jobs.settings import load_settings
+
+    settings = load_settings()
+    if queue != "deliver":
+        export_ahead(settings.models[0])
+    if queue:
+        from ideastack_worker.app import run_worker
+
+        if queue == "live":
+            warn_about_redis(settings)
+        sys.exit(run_worker(settings, queue, processes, autoscale))
+    from ideastack.supervision import supervised, workers
+
+    with supervised(workers(processes, autoscale)) as supervisor:
+        supervisor.wait()
+
+
+@command.command()
+@click.argument("model", default="default")
+def export_model(model: str) -> None:
+    """Download a model and export it to ONNX, ahead of its first use."""
+    from ideastack_formats.models import full_name
+    from ideastack_models.encoders.exports import exported
+
+    click.echo(exported(full_name(model)))
+
+
+def main() -> None:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Grouping uses one, and the others would spin.
+    try:
+        command(prog_name="ideastack")
+    except ValueError as error:
+        from ideastack_formats.problems import IdeastackError
+
+        if not isinstance(error, IdeastackError):
+            raise
+        sys.exit(f"Error: {error}")

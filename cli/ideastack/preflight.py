@@ -1,0 +1,42 @@
+"""Checks before a part starts, so that what is wrong is said once and plainly."""
+
+import errno
+import socket
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+from ideastack_formats.models import full_name
+from ideastack_formats.problems import IdeastackError
+from ideastack_jobs.settings import Settings, is_loopback
+
+
+def check_address(settings: Settings, host: str, port: int) -> None:
+    if not settings.api_keys and not is_loopback(host):
+        raise IdeastackError(f"Listening on {host} lets other machines in. Set IDEASTACK_API_KEYS=name:key first")
+    try:
+        socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET).close()
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise IdeastackError(f"Port {port} is in use. Stop what holds it, or choose another with --port") from None
+        raise IdeastackError(f"Cannot listen on {host}, port {port}: {error.strerror}") from None
+
+
+def export_ahead(model: str) -> None:
+    """Download and export here, with progress shown, and not in a worker process that has to start promptly."""
+    from ideastack_models.encoders.exports import NotExportableError, exported
+    from ideastack_models.encoders.loading import TORCH_PREFIX
+
+    if not model.startswith(TORCH_PREFIX) and not Path(model).is_file():
+        with suppress(NotExportableError):
+            exported(full_name(model))
+
+
+def warn_about_redis(settings: Settings) -> None:
+    from redis import RedisError
+
+    from ideastack_jobs.scripts import Scripts
+
+    with suppress(RedisError):  # Every part waits for a Redis that is not up yet.
+        if needed := Scripts(settings.redis_url, timeout=1).unsafe_settings():
+            print(f"Warning: this Redis can lose accepted answers. Set: {'; '.join(needed)}", file=sys.stderr)

@@ -1,0 +1,54 @@
+"""A private, durable Redis for `serve`."""
+
+import asyncio
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from filelock import FileLock
+
+from ideastack_formats.problems import IdeastackError
+from ideastack_models.encoders.exports import cache_folder
+
+OLDEST_MAJOR = 7  # The first with flags on scripts.
+
+
+def redis_command(data: Path, socket: Path) -> list[str]:
+    """With these settings, no acknowledged write is lost to a SIGKILL."""
+    return [
+        *(find_redis(), "--port", "0", "--unixsocket", str(socket), "--unixsocketperm", "600", "--dir", str(data)),
+        *("--appendonly", "yes", "--appendfsync", "always", "--maxmemory-policy", "noeviction", "--save", ""),
+        *("--loglevel", "warning", "--logfile", str(data / "redis.log")),
+    ]
+
+
+def find_redis() -> str:
+    """One on PATH, else conda-forge's, fetched into the cache."""
+    for found in filter(None, map(shutil.which, ["redis-server", "valkey-server"])):
+        said = subprocess.run([found, "--version"], capture_output=True, text=True, check=False).stdout
+        if (major := re.search(r"v=(\d+)", said)) and int(major[1]) >= OLDEST_MAJOR:
+            return found
+    prefix = cache_folder() / "redis"
+    prefix.mkdir(parents=True, exist_ok=True)
+    with FileLock(prefix.with_suffix(".lock")):
+        if not (prefix / "complete").exists():
+            print("Fetching Redis from conda-forge, once", file=sys.stderr)
+            asyncio.run(_fetch(prefix))
+            (prefix / "complete").touch()
+    return str(prefix / "bin" / "redis-server")
+
+
+async def _fetch(prefix: Path) -> None:
+    import rattler
+
+    try:
+        wanted = [f"redis-server >={OLDEST_MAJOR}"]
+        records = await rattler.solve(["conda-forge"], wanted, virtual_packages=rattler.VirtualPackage.detect())
+        await rattler.install(records, target_prefix=prefix, show_progress=False)
+    except Exception as error:  # rattler's errors share no base.
+        raise IdeastackError(
+            f"Could not fetch Redis from conda-forge ({type(error).__name__}). Check the network and try again, "
+            f"install redis-server {OLDEST_MAJOR} or later, or set REDIS_URL"
+        ) from error

@@ -1,0 +1,58 @@
+"""A host's changes to a result."""
+
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator, FailFast, Field, StrictBool, StrictFloat, StrictStr, model_validator
+
+from ideastack_formats.items import MAX_ITEMS, Id, Item
+from ideastack_formats.problems import IdeastackError
+from ideastack_formats.shape import Input
+
+
+def _id_of(item: Any) -> Any:
+    return item.get("id") if isinstance(item, dict) else item.id if isinstance(item, Item) else item
+
+
+# An item is named by its id, or sent whole as a result gave it.
+ItemIds = Annotated[
+    list[Annotated[Id, BeforeValidator(_id_of, json_schema_input_type=Id | Item)]],
+    Field(max_length=MAX_ITEMS),
+    FailFast(),
+]
+
+
+class GroupEdit(Input):
+    """Changes a group. One with no id, or one that has vanished, is made."""
+
+    id: Id | None = None
+    name: Annotated[StrictStr, Field(max_length=1000, pattern=r"\S")] | None = None
+    items: ItemIds = Field([], description="These move to the group")
+    selected: StrictBool | None = None
+    cohesion: StrictFloat | None = Field(None, description="Ignored; allowed so that a group can be resent as it came")
+
+
+class Edit(Input):
+    """Applied whole or not at all. Resending the earlier groups undoes it."""
+
+    groups: Annotated[list[GroupEdit], Field(max_length=MAX_ITEMS), FailFast()] = Field([])
+    ungrouped: ItemIds = Field([], description="These leave their groups")
+
+    def moves(self) -> dict[str, str]:
+        """The field that names each item to move."""
+        lists = {f"groups.{at}.items": group.items for at, group in enumerate(self.groups)}
+        fields: dict[str, str] = {}
+        for name, ids in (lists | {"ungrouped": self.ungrouped}).items():
+            for at, id in enumerate(ids):
+                if id in fields:
+                    raise IdeastackError(f"This item is also at {fields[id]}", field=f"{name}.{at}")
+                fields[id] = f"{name}.{at}"
+        return fields
+
+    @model_validator(mode="after")
+    def _lists_no_group_twice(self) -> "Edit":
+        seen = set()
+        for at, group in enumerate(self.groups):
+            if group.id and group.id in seen:
+                raise IdeastackError("This group is listed twice", field=f"groups.{at}.id")
+            seen.add(group.id)
+        return self

@@ -1,0 +1,57 @@
+"""The clock sleeps until the next entry of `due`. Every worker runs one, and any of them may act."""
+
+import secrets
+import time
+from collections.abc import Callable
+
+import structlog
+from pydantic_core import to_json
+from redis import RedisError
+
+from ideastack_formats.problems import IdeastackError
+from ideastack_jobs.leases import RENEW_SECONDS
+from ideastack_jobs.scripts import PREFIX, Scripts
+
+LONGEST_SLEEP = 1.0
+PATIENCE = RENEW_SECONDS + 0.5  # After an outage, before a silent worker counts as dead.
+
+_log = structlog.get_logger("ideastack")
+_KILLER = to_json(
+    IdeastackError(
+        "This job ended its worker three times, most likely by running out of memory. Any PATCH tries again", status=500
+    ).problem
+)
+
+
+def tick(scripts: Scripts, **arguments: object) -> float:
+    """Do what is due, and return the seconds until more is."""
+    _, (microseconds,) = scripts.run("tick", "", _KILLER, **arguments)
+    return LONGEST_SLEEP if microseconds < 0 else min(float(microseconds) / 1e6, LONGEST_SLEEP)
+
+
+def run_clock(scripts: Scripts, queue: str, processes: Callable[[], int]) -> None:
+    """Tick for ever, and report this worker's processes once a second."""
+    node, away = secrets.token_hex(6), False
+    while True:
+        try:
+            with scripts.redis.pubsub() as alarms:  # type: ignore[no-untyped-call]
+                alarms.subscribe(f"{PREFIX}clock")
+                back = last = reported = time.monotonic()
+                while True:
+                    now = time.monotonic()
+                    if now - last > 2 * LONGEST_SLEEP:  # Redis, or this whole machine, stood still.
+                        back = now
+                    last, report = now, {}
+                    if now >= reported:
+                        reported = now + LONGEST_SLEEP / 2
+                        report = {"node": node, "queue": queue, "processes": processes()}
+                    patient = round(1000 * (back + PATIENCE - now))
+                    sleep = tick(scripts, patient=patient if patient > 0 else None, **report)
+                    away = False
+                    while alarms.get_message(timeout=sleep):
+                        sleep = 0
+        except RedisError as error:
+            if not away:
+                _log.warning("Redis is away", cause=type(error).__name__)
+            away = True
+            time.sleep(0.25)

@@ -1,0 +1,100 @@
+"""The steps that need a model: encode a chunk, and bring a job's result up to date."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import cached_property
+
+from ideastack_formats.arrangement import Arrangement
+from ideastack_formats.models import ENDPOINT_JUDGE
+from ideastack_formats.problems import IdeastackError
+from ideastack_formats.results import Result
+from ideastack_jobs.leases import Lease
+from ideastack_jobs.log import replay
+from ideastack_jobs.record import Record
+from ideastack_jobs.settings import Settings
+from ideastack_jobs.store import Store
+from ideastack_models.encoders import load_encoder
+from ideastack_models.late import group_around, measure_cohesion
+from ideastack_models.pipeline import group_texts
+from ideastack_models.room import to_encode
+from ideastack_worker.vectors import SharedVectors
+
+
+class GroupingStep:
+    def __init__(self, lease: Lease, settings: Settings) -> None:
+        self._lease = lease
+        self._store = Store(settings, lease.scripts)
+        self._claimed = lease.record.state
+        self._prompt = lease.record.prompt
+        self._options = settings.allowed(lease.record.options)
+        if self._options.judge == ENDPOINT_JUDGE and settings.judge_url:
+            from ideastack_worker.llm_judge import endpoint_judge
+
+            key = settings.judge_key and settings.judge_key.get_secret_value()
+            self._options.judge = endpoint_judge(settings.judge_url, settings.judge_model, key or None)
+        self._encoder = load_encoder(self._options.model)
+        self._vectors = SharedVectors(lease, self._encoder)
+        self.stages: dict[str, float] = {}
+        self._around: Result | None = None
+
+    def encode(self, start: int, end: int) -> None:
+        with self._stage("encode"):
+            self._keep_vectors(replay(self._lease.entries(start, end))[0])
+        self._lease.finish(self.stages)
+
+    def group(self) -> None:
+        """Drafts and finals alike. If an edit or a withdrawal is saved first, the work is applied again to that."""
+        self._entries = self._lease.entries(0, self._claimed.length) if self._claimed.length else []
+        texts, withdrawn = replay(self._entries)
+        record = self._lease.record
+        while True:
+            with self._vectors.in_use():
+                arrangement = self._arrange(record, texts, withdrawn)
+            if self._lease.save(arrangement, self._claimed.length, record.state.revision, self.stages):
+                break
+            with suppress(IdeastackError):  # If the job is gone, so is the lease, and the next save ends this.
+                record = self._store.read_whole(self._lease.job)
+            withdrawn |= replay(self._lease.entries(self._claimed.length))[1]
+        # After the result is out. A large job's chunks have kept theirs.
+        if self._options.traits.live and self._claimed.unkept < self._claimed.length:
+            self._keep_vectors(replay(self._entries[self._claimed.unkept :])[0])
+
+    def _arrange(self, record: Record, texts: dict[str, str], withdrawn: set[str]) -> Arrangement:
+        final = record.state.final and self._lease.step == "group"
+        arrangement = (record.arrangement() if final else None) or Arrangement()
+        if not final or record.state.result_epoch != self._claimed.epoch:
+            arrangement.regroup(self._afresh, self._options)
+        if arrangement.notes.of_words:
+            # A withdrawal since the claim has asked for a regroup; until then, no word may show.
+            arrangement.withdraw(arrangement.items().keys() if withdrawn & texts.keys() else ())
+            return arrangement
+        arrangement.withdraw(withdrawn)
+        items = arrangement.items()
+        texts = {id: text for id, text in texts.items() if id not in withdrawn}
+        if late := {id: text for id, text in texts.items() if id not in items or items[id].text != text}:
+            with self._stage("place"):
+                self._around = self._around or group_around(late, texts, self._prompt, self._options, self._encoder)
+                arrangement.add_late(late, self._around, self._options)
+        measure_cohesion(arrangement.result, self._encoder)
+        return arrangement
+
+    @cached_property
+    def _afresh(self) -> Result:
+        """The grouping of the items that were on time, or that were there at the last regroup."""
+        texts, _ = replay(self._entries[: self._claimed.basis] if self._lease.step == "group" else self._entries)
+        computing = self._encoder.computing_seconds
+        with self._stage("group"):
+            result = group_texts(texts, self._prompt, self._options, self._encoder)
+        self.stages["encode"] = 1000 * (self._encoder.computing_seconds - computing)
+        self.stages["group"] -= self.stages["encode"]
+        return result
+
+    def _keep_vectors(self, texts: dict[str, str]) -> None:
+        self._vectors.keep(to_encode(texts.values(), self._prompt, self._options))
+
+    @contextmanager
+    def _stage(self, name: str) -> Iterator[None]:
+        start = time.perf_counter()
+        yield
+        self.stages[name] = 1000 * (time.perf_counter() - start)
