@@ -2,19 +2,22 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, Self
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from ideastack_formats.items import Item, id_order
+from ideastack_formats.models import ALIASES, full_name
 from ideastack_formats.options import Options
 from ideastack_formats.results import Group
 from ideastack_models.arrays import Floats, Ints, chunks
 from ideastack_models.cleaning import bare, clean, fold
 from ideastack_models.encoders import Encoder
+from ideastack_models.encoders.loading import TORCH_PREFIX
 from ideastack_models.wording.gist import gist
+from ideastack_models.wording.nouns import in_english
 
 
 @dataclass(frozen=True)
@@ -23,7 +26,7 @@ class Room:
 
     texts: list[str]  # As cleaned.
     items: list[list[Item]]  # The items that fold to each text.
-    vectors: Floats  # Of each text's gist.
+    vectors: Floats  # Of each text `as_read`.
     left_out: list[Item]  # Blank, ignored or unreadable.
     prompt: str  # As cleaned; "" for none.
     prompt_vector: Floats  # Zero for none.
@@ -74,8 +77,20 @@ class Grouping:
 
 def to_encode(texts: Iterable[str], prompt: str | None, options: Options) -> list[str]:
     """What grouping will ask the encoder for on account of these texts, so that workers can start early."""
-    question = clean(prompt or "")
-    return list({question, *map(clean, options.seed_groups), *(gist(clean(text), question) for text in texts)} - {""})
+    question, model = clean(prompt or ""), options.model or "default"
+    seeds = {as_read(clean(seed), "", model) for seed in options.seed_groups}
+    return list({question, *seeds, *(as_read(clean(text), question, model) for text in texts)} - {""})
+
+
+def as_read(cleaned: str, prompt: str, model: str) -> str:
+    """What the encoder is given for a cleaned text. It depends on no other answer, so it can be encoded on arrival."""
+    text = gist(cleaned, prompt)
+    return in_english(text) if _is_multilingual(model) else text
+
+
+@lru_cache(maxsize=16)
+def _is_multilingual(model: str) -> bool:
+    return full_name(model.removeprefix(TORCH_PREFIX)) in ALIASES.values()
 
 
 def gather(texts: Mapping[str, str], prompt: str | None, options: Options, encoder: Encoder) -> Room:
@@ -95,7 +110,7 @@ def gather(texts: Mapping[str, str], prompt: str | None, options: Options, encod
             spelling[key] = min(cleaned, spelling.get(key, cleaned))
     keys = sorted(folded)
     question = clean(prompt or "")
-    vectors = encoder.encode([*(gist(spelling[key], question) for key in keys), question])
+    vectors = encoder.encode([*(as_read(spelling[key], question, encoder.name) for key in keys), question])
     readable = vectors[:-1].any(axis=1)
     left_out += [item for row in np.flatnonzero(~readable) for item in folded[keys[row]]]
     keys = [keys[row] for row in np.flatnonzero(readable).tolist()]

@@ -7,7 +7,7 @@ import numpy as np
 from ideastack_models.arrays import Floats, Ints, chunks, renumbered, unit
 from ideastack_models.cleaning import clean, fold
 from ideastack_models.plain.kmeans import centres_of
-from ideastack_models.room import Room
+from ideastack_models.room import Room, as_read
 from ideastack_models.wording.lexicon import FILLER, STANCES, terms_of, words_of
 
 # Measured on labelled rooms, with some of each room's labels for seeds.
@@ -36,7 +36,11 @@ def claim(room: Room, labels: Ints, seeds: Sequence[str]) -> Ints:
     topics = [seed for seed, stance in enumerate(stances) if stance is None]
     claims = np.full(len(labels), -1, np.intp)
     if topics:
-        nearness = _nearness(room, renumbered(labels), room.encoder.encode([clean(seeds[seed]) for seed in topics]))
+        nearness = _nearness(
+            room,
+            renumbered(labels),
+            room.encoder.encode([as_read(clean(seeds[seed]), "", room.encoder.name) for seed in topics]),
+        )
         claims = np.where(nearness.max(axis=1) > NEAR_ENOUGH, np.array(topics)[nearness.argmax(axis=1)], -1)
     cues = [
         {term: seed for seed, stance in enumerate(stances) if stance is not None for term in STANCES[stance][level]}

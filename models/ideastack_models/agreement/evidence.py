@@ -1,4 +1,4 @@
-"""What the network is told about two answers, and about their room."""
+"""What the network is told about two answers, and about their room. Any change here needs new weights."""
 
 from dataclasses import dataclass
 
@@ -9,16 +9,10 @@ from ideastack_models.agreement.weights import Probes
 from ideastack_models.arrays import Floats, unit
 from ideastack_models.focus import focus
 from ideastack_models.room import Room
-from ideastack_models.wording.lexicon import words_of
-from ideastack_models.wording.overlap import shared_letters, shared_words
-from ideastack_models.wording.polarity import polarity
+from ideastack_models.wording.comparison import compare_wording
 
-NEIGHBOURS = 3
-NAMES = (
-    "foc raw top gtop plain letters nb cont_max cont_min lean".split(),
-    "dens near garb words central conf sd".split(),
-    "n dens near raw spread words garb letters topic prompt".split(),
-)
+NEIGHBOURHOODS = (1, 3, 10)  # An answer's density is its mean likeness to so many of its nearest.
+LARGEST_FITTED_ROOM = 300  # A larger room is told that it has this size, so that the network does not extrapolate.
 
 
 @dataclass(frozen=True)
@@ -26,11 +20,11 @@ class Evidence:
     pairs: list[Floats]  # Symmetric matrices.
     answers: Floats  # A row for each measure, a column for each answer.
     room: Floats
+    likeness: Floats  # The mean of three cosines.
     opposed: NDArray[np.bool_]
-    likeness: Floats
 
     def between(self, rows: slice, columns: slice) -> Floats:
-        """The inputs for a block of pairs, with a column for each pair."""
+        """The inputs for a block of pairs, a column each: the pair's measures, and the lesser and greater answer's."""
         left, right = self.answers[:, rows, None], self.answers[:, None, columns]
         measures, start = len(self.answers), len(self.pairs)
         inputs = np.empty((start + 2 * measures, left.shape[1], right.shape[2]), np.float32)
@@ -42,67 +36,54 @@ class Evidence:
 
 
 def weigh_up(room: Room, probes: Probes) -> Evidence:
-    """For two answers or more."""
-    texts, vectors, prompt_vector = room.texts, room.vectors, room.prompt_vector
-    size = len(texts)
-    focused = focus(vectors, prompt_vector)
-    raw, cosines = vectors @ vectors.T, focused @ focused.T
+    """For a room of two texts or more."""
+    vectors, size = room.vectors, len(room.texts)
+    wording = compare_wording(room)
+    raw = vectors @ vectors.T
     topics = vectors @ probes.topics - probes.centre @ probes.topics
-    manner = (focused @ probes.manner) * probes.damping
-    plain = cosines - manner @ manner.T
-    scale = np.maximum(plain.diagonal(), 1e-6) ** -0.5
-    plain *= scale * scale[:, None]
-    topical = _cosines(topics - topics.mean(axis=0))
-    blend = (cosines + plain + topical) / 3
-    neighbours = _cosines(np.maximum(blend, 0) ** 2)
-    np.fill_diagonal(blend, -1)
-    nearest = np.sort(blend, axis=1)[:, -min(NEIGHBOURS, size - 1) :]
-    words = [words_of(text) for text in texts]
-    letters, shares = shared_letters(words), shared_words(words)
-    leanings = polarity(words, shares)
-    np.fill_diagonal(blend, 0)
-    np.fill_diagonal(letters, 0)
+    views = _views(focus(vectors, room.prompt_vector), probes)
+    likeness = (views[0] + views[1] + views[2]) / 3
+    company = [_cosines(likeness), _cosines(np.maximum(likeness, 0) ** 2)]
+    ranks, densities = _neighbours(likeness)
+    np.fill_diagonal(likeness, 0)
+    spread = np.sqrt(np.einsum("ij,ij->i", likeness, likeness) / size)
+    pairs = [raw, _cosines(topics), *views, *company, wording.letters, wording.polarity]
+    for directed in ranks, likeness / (spread[:, None] + 0.02), wording.shares:
+        mirrored = np.ascontiguousarray(directed.T)
+        pairs += [np.minimum(directed, mirrored), np.maximum(directed, mirrored)]
     answers = np.array(
         [
-            nearest.mean(axis=1),
-            nearest[:, -1],
-            probes.garbled(vectors),
-            np.log1p([len(text) for text in words]),
+            *densities,
+            spread,
             (raw.sum(axis=1) - 1) / (size - 1),
+            vectors @ room.prompt_vector,
             topics.max(axis=1),
-            blend.std(axis=1),
+            probes.garbled(vectors),
+            np.log1p(wording.lengths),
         ],
         np.float32,
     )
-    m = answers.mean(axis=1)
-    whole = np.array(
-        [
-            np.log(min(size, 300)),
-            m[0],
-            m[1],
-            m[4],
-            m[6],
-            m[3],
-            m[2],
-            letters.max(axis=1).mean(),
-            m[5],
-            prompt_vector.any(),
-        ],
-        np.float32,
-    )
-    pairs = [
-        cosines,
-        raw,
-        topical,
-        _cosines(topics),
-        plain,
-        letters,
-        neighbours,
-        np.maximum(shares, shares.T),
-        np.minimum(shares, shares.T),
-        leanings,
-    ]
-    return Evidence(pairs, answers, whole, leanings < 0, blend)
+    whole = [*answers.mean(axis=1), np.log(min(size, LARGEST_FITTED_ROOM)), room.prompt_vector.any()]
+    return Evidence(pairs, answers, np.array(whole, np.float32), likeness, wording.polarity < 0)
+
+
+def _views(focused: Floats, probes: Probes) -> list[Floats]:
+    """Cosines of the focused vectors: as they are, with manner and language damped, and by everyday topic."""
+    cosines = focused @ focused.T
+    manner = (focused @ probes.manner) * probes.damping
+    damped = cosines - manner @ manner.T
+    scale = np.maximum(damped.diagonal(), 1e-6) ** -0.5
+    return [cosines, damped * scale * scale[:, None], _cosines(focused @ probes.topics)]
+
+
+def _neighbours(likeness: Floats) -> tuple[Floats, list[Floats]]:
+    """At [i, j], the log of j's rank among i's nearest; and each answer's densities."""
+    size = len(likeness)
+    rows, order = np.arange(size)[:, None], np.argsort(-likeness, axis=1)[:, :LARGEST_FITTED_ROOM]
+    ranks = np.full_like(likeness, np.log(LARGEST_FITTED_ROOM))
+    ranks[rows, order] = np.log1p(np.arange(order.shape[1], dtype=np.float32))
+    nearest = likeness[rows, order[:, 1 : max(NEIGHBOURHOODS) + 1]]
+    return ranks, [nearest[:, :count].mean(axis=1) for count in NEIGHBOURHOODS]
 
 
 def _cosines(rows: Floats) -> Floats:

@@ -21,6 +21,7 @@ def find_probes(encoder: Encoder, random: Random) -> Probes:
     ideas = [[way for ways in idea for way in ways] for theme in written.themes() for idea in theme]
     words = np.concatenate(topics)
     membership = np.repeat(np.eye(len(topics)), [len(topic) for topic in topics], axis=0)
+    membership /= np.sqrt(membership.sum(axis=0))  # So that a long list does not drown a short one.
     manner, damping = _manner([*topics, *map(encoder.encode, ideas)])
     texts = [text for texts in [*written.topics(), *ideas] for text in texts]
     found = words.mean(axis=0), Ridge(TOPIC_PENALTY).fit(words, membership).coef_.T, manner, damping

@@ -27,6 +27,7 @@ NETWORKS = 4  # Their log-odds are averaged, which makes one wider network.
 UNITS = 16
 EPOCHS = 20
 PENALTY = 0.03
+BOLDNESS = 0.18  # Added to the log-odds: the index rewards joining a little more than the chances alone would.
 PAIRS_PER_ROOM = 700
 PAIRS_PER_SMALL_ROOM = 25
 PARTS_PER_ROOM = 6
@@ -83,7 +84,7 @@ def train(examples: Sequence[Examples], seed: int) -> Layers:
         hidden.append(np.column_stack([scaled, network.intercepts_[0] - scaled @ mean]))
         output.append(network.coefs_[1][:, 0] / NETWORKS)
         intercept += network.intercepts_[1][0] / NETWORKS
-    return [np.concatenate(hidden).astype(np.float32), np.append(output, intercept).astype(np.float32)[None]]
+    return [np.concatenate(hidden).astype(np.float32), np.append(output, intercept + BOLDNESS).astype(np.float32)[None]]
 
 
 def _draw(

@@ -3,13 +3,18 @@
 from pathlib import Path
 from random import Random
 
+from ideastack_models.wording.nouns import nouns
+
 LANGUAGES = 7
 
 Idea = list[list[str]]  # For each language, some ways to say it.
 
 
 def topics() -> list[list[str]]:
-    return [line.partition(": ")[2].split(", ") for line in _lines("topics") if line]
+    words = {name: some.split(", ") for name, _, some in (line.partition(": ") for line in _lines("topics"))}
+    for topic, english, _ in nouns():
+        words.setdefault(topic, []).append(english)
+    return [sorted(set(some)) for some in words.values()]
 
 
 def themes() -> list[list[Idea]]:

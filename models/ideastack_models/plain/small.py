@@ -8,9 +8,8 @@ from ideastack_models.focus import focus, reduce
 from ideastack_models.plain.kmeans import elbow, price
 from ideastack_models.room import Room
 from ideastack_models.trees import Tree
-from ideastack_models.wording.lexicon import words_of
-from ideastack_models.wording.overlap import shared_words
-from ideastack_models.wording.polarity import OPPOSED, polarity
+from ideastack_models.wording.comparison import compare_wording
+from ideastack_models.wording.polarity import OPPOSED
 
 TINY_ROOM = 12  # Up to here, a room's mean is mostly the answers themselves.
 # On a scale from unrelated words, 0, to the same text, 1. Measured on labelled and model-written rooms.
@@ -24,8 +23,7 @@ def plain_elbow(room: Room) -> tuple[Ints, Floats]:
     """Clusters, and the likeness of each two texts."""
     texts, vectors, baseline = room.texts, room.vectors, _baseline(room.encoder)
     raw = (vectors @ vectors.T - baseline) / (1 - baseline)
-    words = [words_of(text) for text in texts]
-    opposed = polarity(words, shared_words(words)) < 0
+    opposed = compare_wording(room).polarity < 0
     raw[opposed] = OPPOSED
     if len(texts) <= TINY_ROOM:
         tree = Tree(raw)

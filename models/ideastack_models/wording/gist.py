@@ -17,7 +17,6 @@ OPENING_WORDS = 3  # "I think we" is an opening; "a", or "to the", is grammar.
 
 
 def gist(cleaned: str, prompt: str) -> str:
-    """Depends on no other answer, so that it can be encoded on arrival."""
     if cleaned.count(" ") < 2 or len(cleaned) > READ_CHARACTERS:
         return cleaned
     tokens = cleaned.split()

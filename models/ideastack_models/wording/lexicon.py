@@ -33,7 +33,7 @@ def terms_of(words: Sequence[str]) -> list[str]:
 
 
 def stem(word: str) -> str:
-    return word[:STEM_LETTERS].removesuffix("s") if len(word) > 3 else word
+    return word[:STEM_LETTERS].removesuffix("s") if len(word) > 3 and not word.isdecimal() else word
 
 
 def _forms(entries: str) -> frozenset[str]:
@@ -53,3 +53,5 @@ FOR = _forms(_LISTS["for"])
 AGAINST = _forms(_LISTS["against"])
 SCALES = [(_forms(one), _forms(other)) for one, other in _LISTS["scales"]]
 STANCES = [(_forms(names), _forms(hints)) for names, hints in _LISTS["stances"].values()]
+ENGLISH = _forms(_LISTS["english"])
+NUMBERS = {word.replace("_", " "): digits for digits, words in _LISTS["numbers"].items() for word in words.split()}
