@@ -3,8 +3,9 @@ from contextlib import ExitStack
 import pytest
 from hypothesis import HealthCheck, settings
 
-from benchmarks.stack import Stack
+from benchmarks.stack import Stack, until
 from ideastack import Client
+from tests.world import World
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck)
 settings.load_profile("seeded")
@@ -28,3 +29,16 @@ def start_service():
 def client(service):
     with Client(service.url) as client:
         yield client
+
+
+@pytest.fixture(scope="session")
+def redis_only():
+    with Stack() as stack:
+        stack.start("redis")
+        until(stack.redis.ping)
+        yield stack
+
+
+@pytest.fixture
+def world(redis_only):
+    return World(redis_only).reset()

@@ -48,7 +48,7 @@ class _Server(BaseApplication):  # type: ignore[misc]
 
 
 def run_api(settings: Settings, host: str, port: int) -> None:
-    configure_logs()
+    configure_logs(settings.log_level)
     files, most = resource.getrlimit(resource.RLIMIT_NOFILE)
     wanted = MAX_CONNECTIONS + 240 if most == resource.RLIM_INFINITY else min(MAX_CONNECTIONS + 240, most)
     resource.setrlimit(resource.RLIMIT_NOFILE, (max(files, wanted), most))

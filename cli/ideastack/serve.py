@@ -47,6 +47,7 @@ def serve(host: str, port: int, data: Path | None, processes: int | None, exampl
             socket = Path(stack.enter_context(TemporaryDirectory(prefix="ideastack-"))) / "redis"
             parts["redis"] = redis_command(data, socket)
             os.environ["REDIS_URL"] = f"unix://{socket}"
+        os.environ.setdefault("IDEASTACK_LOG_LEVEL", "warning")
         export_ahead(settings.models[0])
         _allow_webhooks(settings, host, data)
         supervisor = stack.enter_context(supervised(parts))

@@ -13,7 +13,7 @@ from structlog.typing import EventDict
 _JOB_ID = re.compile(r"([0-9a-f]{8})[0-9a-f]{24}")  # A whole id grants reading.
 
 
-def configure_logs() -> None:
+def configure_logs(level: str) -> None:
     """Send our records and the libraries' to standard error."""
     stamps: list[Any] = [structlog.stdlib.add_log_level, structlog.processors.TimeStamper("iso")]
     formatter = structlog.stdlib.ProcessorFormatter
@@ -25,7 +25,7 @@ def configure_logs() -> None:
     handler = logging.StreamHandler(sys.stderr)
     handler.setFormatter(formatter(processors=[formatter.remove_processors_meta, _render], foreign_pre_chain=stamps))
     logging.basicConfig(handlers=[handler], level=logging.WARNING, force=True)
-    logging.getLogger("ideastack").setLevel(logging.INFO)
+    logging.getLogger("ideastack").setLevel(level.upper())
 
 
 def _render(logger: object, method: str, event: EventDict) -> str:

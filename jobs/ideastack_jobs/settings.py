@@ -3,7 +3,7 @@
 import base64
 import ipaddress
 import re
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 from urllib.parse import urlsplit
 
 from pydantic import BeforeValidator, Field, SecretStr, field_validator
@@ -41,6 +41,7 @@ class Settings(BaseSettings):
     judge_key: SecretStr | None = None
     retention: float = Field(7 * 24 * 3600, gt=0)
     max_backlog: int = Field(5000, ge=0)
+    log_level: Literal["info", "warning", "error"] = "info"
 
     @field_validator("api_keys")
     @classmethod

@@ -3,11 +3,13 @@
 import gc
 import os
 import threading
+import warnings
 from functools import cache
 from typing import Any
 
 import structlog
 from celery import Celery, signals
+from celery.exceptions import SecurityWarning
 
 from ideastack_formats.options import Options
 from ideastack_jobs.logs import configure_logs
@@ -26,7 +28,8 @@ _log = structlog.get_logger("ideastack")
 def run_worker(settings: Settings, queue: str, processes: int, autoscale: bool) -> int:
     """Work until SIGTERM, finish the steps in hand, and return an exit status."""
     os.environ.setdefault("C_FORCE_ROOT", "1")
-    configure_logs()
+    warnings.simplefilter("ignore", SecurityWarning)  # About pickle as root; this worker takes JSON alone.
+    configure_logs(settings.log_level)
     signals.setup_logging.connect(lambda **_: None, weak=False)  # Tells Celery to leave the logs alone.
     app = _celery(settings)
     watching = Scripts(settings.redis_url, timeout=2)

@@ -17,9 +17,12 @@ _log = structlog.get_logger("ideastack")
 
 def run_step(scripts: Scripts, settings: Settings, job: str, step: str) -> None:
     """If Redis stays away, or this process dies, the lease lapses and the clock sends the step again."""
-    lease = Lease.claim(scripts, job, step)
-    if not lease:
-        return
+    if lease := Lease.claim(scripts, job, step):
+        run_claimed(lease, settings)
+
+
+def run_claimed(lease: Lease, settings: Settings) -> None:
+    job, step = lease.job, lease.step
     with _renewing(lease):
         try:
             stages = _run(lease, settings)

@@ -1,0 +1,200 @@
+import time
+
+import pytest
+
+import ideastack
+from ideastack_formats.items import Item
+from ideastack_formats.problems import IdeastackError
+from ideastack_jobs.load import read_load
+from ideastack_models.encoders import load_encoder
+from tests.world import ANSWERS, places, with_ids
+
+
+def in_process(items, **options):
+    return ideastack.group(items, model="fast", **options).model_dump()
+
+
+def test_a_job_gives_what_the_process_gives(world):
+    job = world.job(world.finished(ANSWERS, prompt="Plans?"))
+    assert (job.status, job.progress) == ("done", 1.0)
+    assert job.result.model_dump() == in_process(ANSWERS, prompt="Plans?")
+
+
+@pytest.mark.parametrize("texts", [[], [""], ["one"], ["a", "b"], ["same"] * 3, [" ", "\n", "\x00"]])
+def test_any_list_gets_a_result_with_its_texts_as_sent(world, texts):
+    result = world.job(world.finished(texts)).result
+    found = {item.id: item.text for item in result.ungrouped + [i for g in result.groups for i in g.items]}
+    assert found == {str(at): text for at, text in enumerate(texts)}
+
+
+def test_a_draft_that_covers_every_item_becomes_final_with_no_work(world):
+    id = world.create(ANSWERS, closes_in=600)
+    world.draft(id)
+    draft = world.job(id)
+    assert (draft.status, draft.result.final) == ("open", False)
+    final = world.change(id, closes_in=0)
+    assert (final.status, final.result.final, final.result.groups) == ("done", True, draft.result.groups)
+    assert world.work() == []
+
+
+def test_the_deadline_closes_a_job_even_with_no_clock_running(world):
+    id = world.create(ANSWERS, closes_in=0.05)
+    time.sleep(0.06)
+    world.store.add(id, ["hike"])
+    assert world.store.read(id).state.basis == 1
+    with pytest.raises(IdeastackError, match="never reopens"):
+        world.change(id, closes_in=30)
+
+
+def test_a_final_does_not_wait_for_a_draft_and_the_draft_cannot_replace_it(world):
+    id = world.create(ANSWERS[:5], closes_in=600)
+    world.rewrite(id, draft_at=0)
+    draft = world.claim()
+    world.store.add(id, ANSWERS[5:])
+    world.change(id, closes_in=0)
+    assert world.work() == ["group"]
+    final = world.job(id)
+    world.run(draft)
+    assert final.status == "done"
+    assert world.job(id) == final
+
+
+def test_no_draft_starts_just_before_any_deadline(world):
+    id = world.create(ANSWERS, closes_in=600)
+    world.create(closes_in=0.1)
+    world.draft(id)
+    assert world.job(id).result is None
+
+
+def test_a_late_answer_joins_a_group_and_nothing_else_moves(world):
+    id = world.finished(ANSWERS)
+    before = world.job(id).result
+    world.store.add(id, ["hike", "play the violin"])
+    waiting = world.job(id)
+    assert (waiting.status, waiting.result) == ("queued", before)
+    world.work()
+    after = world.job(id).result
+    now, earlier = places(after), places(before)
+    assert now["13"] == earlier["0"]
+    assert now["14"] == now["12"]
+    assert now["14"] not in earlier.values()
+    assert all(now[item] == group for item, group in earlier.items() if item != "12")
+    assert {(g.id, g.name) for g in before.groups} < {(g.id, g.name) for g in after.groups}
+    assert all(group.cohesion is not None for group in after.groups)
+
+
+def test_an_id_sent_again_replaces_its_text_and_the_same_text_changes_nothing(world):
+    id = world.finished(with_ids(ANSWERS))
+    version = world.job(id).version
+    assert world.store.add(id, with_ids(ANSWERS)) == version
+    world.store.add(id, with_ids(["a pizza", *ANSWERS[1:]]))
+    world.work()
+    found = places(world.job(id).result)
+    assert found["p0"] == found["p3"]
+    assert len(found) == len(ANSWERS)
+
+
+@pytest.mark.parametrize("closes_in", [0, 600])
+def test_a_withdrawn_item_is_gone_at_once_and_its_id_stays_spent(world, closes_in):
+    id = world.create(with_ids(["rude hiking", "rude hiking trip", "tax"]), closes_in=closes_in)
+    world.draft(id)
+    group = world.job(id).result.groups[0]
+    named = next(item for item in group.items if item.text == group.name)
+    world.store.withdraw(id, named.id)
+    assert f'"{named.text}"' not in world.job(id).model_dump_json()
+    world.store.add(id, [named])
+    with pytest.raises(IdeastackError, match=r"items\.0\.id: This id was withdrawn"):
+        world.store.add(id, [Item(id=named.id, text="other")])
+    world.change(id, closes_in=0, options={"detail": 1})
+    world.work()
+    assert named.id not in places(world.job(id).result)
+
+
+def test_an_edit_that_beats_a_worker_survives_its_save(world):
+    id = world.finished(ANSWERS)
+    world.change(id, options={"detail": 2})
+    lease = world.claim()
+    world.edit(id, groups=[{"name": "Mine", "items": ["0", "3"]}])
+    world.store.withdraw(id, "6")
+    world.run(lease)
+    job = world.job(id)
+    mine = next(group for group in job.result.groups if group.name == "Mine")
+    assert job.status == "done"
+    assert {"0", "3"} <= {item.id for item in mine.items}
+    assert "6" not in places(job.result)
+
+
+def test_a_regroup_uses_the_kept_vectors_and_null_restores_a_default(world):
+    id = world.finished(ANSWERS, options={"max_groups": 1})
+    encoder = load_encoder("fast")
+    encoder.forget()
+    computing = encoder.computing_seconds
+    assert world.change(id, options={"max_groups": None}).options == {}
+    world.work()
+    assert encoder.computing_seconds == computing
+    assert [g.name for g in world.job(id).result.groups] == [g["name"] for g in in_process(ANSWERS)["groups"]]
+    assert 0 < world.redis.ttl(f"ideastack:job:{id}:vectors") <= 900
+
+
+def test_a_large_job_is_encoded_in_chunks_on_the_bulk_queue_and_a_lost_chunk_alone_is_redone(world):
+    texts = [f"answer {number}" for number in range(2100)]
+    id = world.create(texts)
+    assert read_load(world.scripts).bulk.wanted >= 1
+    assert world.work("live*") == []
+    lost = world.claim()
+    assert all(step.startswith("encode") for step in world.work())
+    assert 0 < world.job(id).progress < 1
+    world.lapse()
+    assert world.work() == [lost.step, "group"]
+    assert world.job(id).result.model_dump() == in_process(texts)
+
+
+def test_a_late_answer_is_placed_in_a_large_job(world):
+    id = world.finished([*ANSWERS, *(f"room {number}" for number in range(1100))])
+    world.store.add(id, ["go for a hike"])
+    world.work()
+    found = places(world.job(id).result)
+    assert found[str(len(found) - 1)] == found["1"] is not None
+
+
+def test_withdrawing_a_review_takes_its_words_out_of_the_topics(world):
+    id = world.finished(["zebra zebra pizza", "pizza pizzas beer"], options={"method": "topics"})
+    assert "zebra" in world.job(id).model_dump_json()
+    world.store.withdraw(id, "0")
+    assert "zebra" not in world.job(id).model_dump_json()
+    world.work()
+    text = world.job(id).model_dump_json()
+    assert "zebra" not in text
+    assert "pizza" in text
+    with pytest.raises(IdeastackError, match="no later items"):
+        world.store.add(id, ["more"])
+
+
+def test_deleting_and_expiring_leave_nothing_of_a_job(world):
+    deleted, expired = world.finished(with_ids(ANSWERS)), world.finished(ANSWERS)
+    world.store.add(deleted, with_ids(["late"], 99))
+    lease = world.claim()
+    world.store.delete(deleted)
+    world.run(lease)
+    world.rewrite(expired, expires=1)
+    assert set(world.redis.keys()) <= {b"ideastack:metrics", b"ideastack:served"}
+
+
+def test_wanted_workers_count_coming_deadlines(world):
+    assert read_load(world.scripts).live.wanted == 1
+    for _ in range(200):
+        world.create(closes_in=3000)
+    assert read_load(world.scripts).live.wanted == 1
+    for _ in range(200):
+        world.create(closes_in=60)
+    assert read_load(world.scripts).live.wanted >= 4
+
+
+def test_a_backlog_refuses_new_jobs_and_not_an_open_jobs_answers(world):
+    world.settings.max_backlog = 1
+    open_job = world.create(closes_in=60)
+    world.create(["one"])
+    with pytest.raises(IdeastackError) as refusal:
+        world.create(["two"])
+    assert refusal.value.status == 429
+    assert world.store.add(open_job, ["three"]) > 1
