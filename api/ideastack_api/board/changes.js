@@ -1,8 +1,10 @@
 // The host's changes, and their undoing. They run one at a time, each on the result that the last one left.
 
 import { call, jobPath, request } from "./api.js";
+import { sources } from "./exporting.js";
 import { announce, attempt, counted } from "./notices.js";
-import { accept, changed, groupOf, idsOf, itemIds, round } from "./round.js";
+import { openJob } from "./pages.js";
+import { accept, changed, groupOf, idsOf, itemIds, items as allItems, round } from "./round.js";
 
 const SHARED_OPTIONS = ["model", "ignore", "naming", "name_size"];
 const WITHDRAWALS_AT_ONCE = 4;
@@ -109,10 +111,23 @@ function regroup(optionsFor) {
   return inTurn(async (path, history) => {
     const earlier = round.job.options;
     const options = optionsFor(earlier);
-    accept(await call("PATCH", path, { options }));
+    try {
+      accept(await call("PATCH", path, { options }));
+    } catch (error) {
+      if (error.status !== 409 || error.field !== "options.method") throw error;
+      return regroupCopy({ ...earlier, ...options });
+    }
     const back = Object.fromEntries(Object.keys(options).map((name) => [name, earlier[name] ?? null]));
     history.push(() => call("PATCH", path, { options: back }));
   });
+}
+
+/** Topics have no place for the host's corrections, so they get a job of their own. "Back" returns to this one. */
+async function regroupCopy(options) {
+  const { id, prompt } = round.job;
+  const job = await call("POST", "v1/jobs", { items: allItems(), prompt, options });
+  sources.set(job.id, sources.get(id));
+  openJob(job);
 }
 
 export function undo() {

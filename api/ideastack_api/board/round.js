@@ -64,7 +64,7 @@ export const itemIds = () => new Set(idsOf(items()));
 export const groupOf = (id) => round.job?.result?.groups.find((group) => group.id === id);
 
 /** A topics result groups words, which are not the host's to move or withdraw. */
-export const holdsWords = () => Boolean(round.job?.result?.details.after);
+export const holdsWords = () => Boolean(round.job?.result?.details.after) || round.job?.options.method === "topics";
 export const isEditable = () => Boolean(round.job?.result?.final) && !holdsWords();
 
 export function pick(ids) {

@@ -17,7 +17,8 @@ MAX_ROWS = 5 * MAX_ITEMS  # Empty ones included.
 TOP_ROWS = 50  # The title and the header lie within so many filled rows.
 
 _VALUE = re.compile(
-    r"[-+$€£]?\d[\d\s.,:/+TZ-]*(?:[%€]|[ap]m|e[-+]\d+)?(?: ?(?:GMT|UTC)[-+\d:]*| (?-i:[A-Z]{1,3}T))?"  # A number, date or time.
+    r"[-+$€£]?\d[\d\s.,:/+TZ-]*(?:[%€]|[ap]m|e[-+]\d+)?"  # A number, a date or a time.
+    r"(?: ?(?:GMT|UTC)[-+\d:]*| (?-i:[A-Z]{1,3}T))?"  # Its zone.
     r"|\d\d?[ -][a-z]{3,9}[ -]\d{2,4}|[a-z]{3,9} \d\d?, \d{4}|true|false"
     r"|[^\s@]+@[^\s@]+|https?://\S+",
     re.IGNORECASE,
