@@ -50,8 +50,11 @@ def api(host: str, port: int) -> None:
 @click.option("--queue", type=click.Choice(["live", "bulk", "deliver"]), help="[default: a worker for each]")
 @click.option("--processes", default=1, show_default=True, type=click.IntRange(1))
 @click.option("--autoscale", is_flag=True, help="Run from one process up to --processes, as the load asks.")
-def worker(queue: str | None, processes: int, autoscale: bool) -> None:
+@click.option("--alive-file", type=click.Path(path_type=Path), help="Touched each second, for a health check.")
+def worker(queue: str | None, processes: int, autoscale: bool, alive_file: Path | None) -> None:
     """Run workers alone."""
+    if alive_file and not queue:
+        raise click.UsageError("--alive-file speaks for one worker, so it needs --queue")
     from ideastack.preflight import export_ahead, warn_about_redis
     from ideastack_jobs.settings import load_settings
 
@@ -63,7 +66,7 @@ def worker(queue: str | None, processes: int, autoscale: bool) -> None:
 
         if queue == "live":
             warn_about_redis(settings)
-        sys.exit(run_worker(settings, queue, processes, autoscale))
+        sys.exit(run_worker(settings, queue, processes, autoscale, alive_file))
     from ideastack.supervision import supervised, workers
 
     with supervised(workers(processes, autoscale)) as supervisor:

@@ -5,6 +5,7 @@ import os
 import threading
 import warnings
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 import structlog
@@ -25,7 +26,7 @@ BULK_NICENESS = 10  # Where bulk and live workers share cores, a room goes first
 _log = structlog.get_logger("ideastack")
 
 
-def run_worker(settings: Settings, queue: str, processes: int, autoscale: bool) -> int:
+def run_worker(settings: Settings, queue: str, processes: int, autoscale: bool, alive_file: Path | None) -> int:
     """Work until SIGTERM, finish the steps in hand, and return an exit status."""
     os.environ.setdefault("C_FORCE_ROOT", "1")
     warnings.simplefilter("ignore", SecurityWarning)  # About pickle as root; this worker takes JSON alone.
@@ -65,6 +66,9 @@ def run_worker(settings: Settings, queue: str, processes: int, autoscale: bool) 
     def start_clock(**_: object) -> None:
         arguments = watching, queue, lambda: int(worker.pool.num_processes)
         threading.Thread(target=run_clock, args=arguments, daemon=True).start()
+        if alive_file:  # On the loop that takes messages, so that it stops if that loop hangs.
+            alive_file.touch()
+            worker.timer.call_repeatedly(1, alive_file.touch)
         _log.info("worker ready", queue=queue)
 
     signals.worker_ready.connect(start_clock, weak=False)
@@ -82,7 +86,7 @@ def _celery(settings: Settings) -> Celery:
         # A worker takes a message only when a process is free for it. Leases, not the broker, bring back lost ones.
         task_acks_late=True,
         worker_prefetch_multiplier=1,
-        broker_transport_options={"priority_steps": [0, 1, 2], "sep": ":", "ack_emulation": False},
+        broker_transport_options={"priority_steps": [0, 1, 2], "sep": ".", "ack_emulation": False},
         broker_use_ssl={"ssl_cert_reqs": "required"} if url.startswith("rediss://") and "ssl_" not in url else False,
         broker_connection_max_retries=None,
         worker_cancel_long_running_tasks_on_connection_loss=False,

@@ -13,7 +13,7 @@
 --   due              zset     "ID" or "ID STEP" -> when the clock has to look at it
 --   deadlines        zset     open jobs
 --   backlog          set      closed jobs that wait for a result
---   queue:NAME[:P]   list     Celery messages, by priority
+--   queue:NAME[.P]   list     Celery messages, by priority
 --   served           hash     queue list -> when the newest message taken from it was sent
 --   work:NAME        hash     "ID STEP" -> estimated milliseconds
 --   workers          hash     node -> JSON

@@ -36,7 +36,7 @@ end
 
 local function need(job, name, queue, priority, work)
   if get_step(job, name) then return end
-  local list = PREFIX .. 'queue:' .. queue .. (priority > 0 and ':' .. priority or '')
+  local list = PREFIX .. 'queue:' .. queue .. (priority > 0 and '.' .. priority or '')
   redis.call('HSET', PREFIX .. 'work:' .. queue, job.id .. ' ' .. name, math.ceil(work))
   send(job, name, {queue = queue, list = list, work = work, deaths = 0, since = now})
 end
