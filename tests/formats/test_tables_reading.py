@@ -72,6 +72,10 @@ SURVEYS = {
     "codes over questions": "ID,Q1\n,Any plans?\n1,hike\n2,nap\n",
     "surveymonkey": "Respondent ID,Start Date,Any plans?,Days,\n,,Open-Ended Response,Sat,Sun\n"
     "11,01/02/2026 10:00:00 AM,hike,,\n12,01/02/2026 10:05:00 AM,nap,,\n",
+    "surveymonkey in french": "respondent_id,Projets\n,Réponse ouverte\n11,hike\n12,nap\n",
+    "surveymonkey, numbered boxes": "Respondent ID,Plans,\n,1,2\n11,hike,\n12,nap,\n",
+    "markdown": "| id | answer |\n|---|:---|\n| 1 | hike |\n| 2 | nap |\n",
+    "two files appended": "id,answer\n1,hike\nid,answer\n2,nap\n",
     "google forms": "Timestamp,Email Address,Your name,Any plans?\n2026/01/02 10:00:00 AM EST,a@example.org,A,hike\n"
     "2026/01/02 10:05:00 AM EST,b@example.org,B,nap\n",
     "pandas": ",plans\n0,hike\n1,nap\n",
@@ -107,6 +111,9 @@ def test_a_column_goes_by_any_of_its_names(column):
         ("guess\n12\n14.5\n007\n", ["12", "14.5", "007"]),
         ("nap\nhike\nNap\n", ["nap", "hike", "Nap"]),
         ("n,wish\n\n1,feedback\n2,nap\n", ["feedback", "nap"]),
+        ("1,time\n2,money\n3,nap\n", ["time", "money", "nap"]),
+        ("2026-01-02,why not?\n2026-01-03,nap\n", ["why not?", "nap"]),
+        ('id\tanswer\n1\t"Free" lunch\n2\t"nap"\n', ['"Free" lunch', '"nap"']),
         ("id,guess\n1,12\n2,14\n", ["12", "14"]),
         ("id,age,answer\nNA,NA,hike\n2,30,nap\n3,31,run\n", ["hike", "nap", "run"]),
         ("id,answer\n1,why not?\n2,answer\n3,Response\n", ["why not?", "answer", "Response"]),
@@ -131,6 +138,9 @@ def test_a_lone_first_row_that_may_be_either_is_asked_about():
         ("likes,dislikes\n\nfeedback,rain\nsun,mud\n", {}, "1 'likes', 2 'dislikes'"),
         ("Class,Any plans?\n7,\n8,\n", {}, "not clear which column"),
         ("review,comment\n5,fine food\n1,cold soup\n", {}, "not clear which column"),
+        ("time\nmoney\nsleep\n", {}, "whether 'time', in row 1, is a header or an answer"),
+        ("text\ncall\nText\n", {}, "whether 'text', in row 1, is a header or an answer"),
+        ('id\tanswer\n1\t"two\nlines\n', {}, "starts in line 2"),
         (as_csv(), {"column": "plans"}, "No column is called 'plans'"),
         (as_csv(), {"column": "0"}, "No column is called '0'"),
         ("a,a\nx,y\n", {"column": "a"}, "More than one column"),
@@ -169,11 +179,17 @@ def test_lines_are_taken_whole(name):
     lines = ['"Hi" she said', "red, green", "[sic]", "a\u2028b", "NA"]
     assert read(codecs.BOM_UTF8 + " \r\n\r\n".join(lines).encode(), name).texts == lines
     assert read("Paris, France\nRome, Italy\n", name).texts == ["Paris, France", "Rome, Italy"]
+    assert read("1,000\n2,500\nabout 3,000\n", name).texts == ["1,000", "2,500", "about 3,000"]
 
 
 @pytest.mark.parametrize("text", [as_csv(), as_csv(delimiter="\t"), SAVED["title"], json.dumps(ANSWERS)])
 def test_a_table_with_no_name_is_still_one(text):
     assert read(text, "").texts == ANSWERS
+
+
+@pytest.mark.parametrize("text", ["who,plans\n1,hike\n2,nap\n", "id\tanswer\tnote\n1\thike\n2\tnap\t\n"])
+def test_a_piped_table_needs_no_usual_names_and_no_full_rows(text):
+    assert read(text, "-").texts == ["hike", "nap"]
 
 
 @pytest.mark.parametrize(
@@ -183,6 +199,7 @@ def test_a_table_with_no_name_is_still_one(text):
         ("a.json", '{"answers": ["nap", NaN, 12, "NA"], "count": 4}'),
         ("a.json", '[{"n": 1, "answer": "nap"}, {"n": 2}, {"answer": 12}, {"answer": "NA", "more": [1]}]'),
         ("a.json", '[["n", "answer"], [1, "nap"], [2, null], [3, 12], [4, "NA"]]'),
+        ("a.json", json.dumps([{"id": 1, "data": {"text": text}} for text in ("nap", None, 12, "NA")])),
         ("a.jsonl", '"nap"\n\nnull\n12\n"NA"\n'),
         ("a.json", '{"text": "nap"}\n{"text": ""}\n{"text": 12}\n{"text": "NA"}'),
     ],
@@ -200,6 +217,7 @@ def test_a_jobs_own_body_keeps_its_ids_and_prompt():
 @pytest.mark.parametrize(
     ("text", "message"),
     [
+        ('[{"id": 1, "answer": ["a", "b"]}]', "not clear which column"),
         ('["a",]', "trailing comma at line 1"),
         ('{"a": 1}\n{"a": }\n', "at line 2"),
         ('["a", {"text": "b"}]', "mixes"),
@@ -207,7 +225,7 @@ def test_a_jobs_own_body_keeps_its_ids_and_prompt():
         ('["\\ud800"]', "not valid JSON"),
         ("[" * 100_000, "recursion limit"),
     ],
-    ids=range(6),
+    ids=lambda value: value[:20],
 )
 def test_faulty_json_is_explained(text, message):
     assert message in refusal(text, "a.json")

@@ -49,7 +49,8 @@ def obvious_column(table: Table) -> int | None:
         return named.pop()
     if len(texts) == 1 and named <= texts:
         return texts.pop()
-    return possible.pop() if len(possible) == 1 and asked <= possible else None
+    plain = not any(_NESTED.fullmatch(cells[at][0]) for at in possible)
+    return possible.pop() if len(possible) == 1 and asked <= possible and plain else None
 
 
 def _is_text(cells: list[str]) -> bool:

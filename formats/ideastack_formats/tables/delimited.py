@@ -8,7 +8,8 @@ from collections.abc import Iterator
 from itertools import dropwhile, islice
 
 from ideastack_formats.items import MAX_BYTES
-from ideastack_formats.tables.cells import MAX_COLUMNS, Row, bounded, check_size, is_value, refusal
+from ideastack_formats.problems import IdeastackError
+from ideastack_formats.tables.cells import MAX_COLUMNS, Row, bounded, check_size, is_value
 from ideastack_formats.tables.headings import is_heading, is_question
 from ideastack_formats.tables.table import Table
 
@@ -18,6 +19,10 @@ SAMPLED_ROWS = 200
 _NO_SEPARATOR = "\udfff"  # Half a surrogate pair is in no decoded text.
 
 csv.field_size_limit(max(csv.field_size_limit(), MAX_BYTES))  # A long cell beside the answers is no fault.
+
+
+class _StrayQuote(IdeastackError):
+    """A cell opens with a quote and does not close with one."""
 
 
 def lines(text: str) -> Iterator[str]:
@@ -31,7 +36,14 @@ def read_lines(text: str) -> Table:
 
 def read_delimited(text: str, separator: str | None) -> Table:
     """With no separator the table has one column, whose cells may still be quoted."""
-    return Table(bounded(_rows(text, separator or _NO_SEPARATOR)), separator=separator or ",")
+    try:
+        rows = bounded(_rows(text, separator or _NO_SEPARATOR))
+    except _StrayQuote:
+        # Plain TSV has no quoting, and shows it by as many tabs in every line.
+        if separator != "\t" or len({line.count("\t") for line in lines(text) if line != "\n"}) > 1:
+            raise
+        rows = bounded([*line.removesuffix("\n").split("\t")] for line in _narrow(text, "\t"))
+    return Table(rows, separator=separator or ",")
 
 
 def _rows(text: str, separator: str) -> Iterator[Row]:
@@ -43,9 +55,10 @@ def _rows(text: str, separator: str) -> Iterator[Row]:
             yield list(row)
             start = reader.line_num + 1
     except csv.Error:
-        raise refusal(
+        raise _StrayQuote(
             f"A quoted cell that starts in line {start} is not closed properly. Put the whole cell in quotes and "
-            'double those inside it (""), or save a plain list as .txt'
+            'double those inside it (""), or save a plain list as .txt',
+            field="file",
         ) from None
 
 
@@ -89,14 +102,22 @@ def _splits(rows: list[list[str]]) -> bool:
     return not first or (len(body) > 1 and not all(any(map(is_value, row)) for row in body))
 
 
-def is_plainly_a_table(text: str, separator: str) -> bool:
+def is_plainly_a_table(text: str, separator: str, suffix: str) -> bool:
     """Whether a file that may well be a list of lines has columns all the same."""
     rows = _sample(text, separator)
     body = list(dropwhile(lambda row: len(row) == 1, rows))
-    if len(body) < 2 or len(set(map(len, body))) > 1:
+    if len(body) < 2:
         return False
+    if len(set(map(len, body))) > 1:
+        return body[0] is rows[0] and all(map(is_heading, body[0])) and not _is_prose(body[:1])
     if separator == "\t":
         return any(sum(bool(cell.strip()) for cell in row) > 1 for row in body)  # Not a list that is only indented.
+    if (
+        suffix != ".txt"
+        and len(body) > 2
+        and not any(_is_prose([row]) or is_value(separator.join(row)) for row in body)
+    ):
+        return True
     return sum(is_heading(name) or is_question(name.strip()) for name in body[0]) > _is_prose(body)
 
 

@@ -5,7 +5,7 @@ from itertools import islice
 
 from ideastack_formats.problems import IdeastackError
 from ideastack_formats.tables.cells import TOP_ROWS, Row, folded, is_blank, is_value, quoted, text_of
-from ideastack_formats.tables.headings import is_heading, is_question
+from ideastack_formats.tables.headings import is_heading, is_question, names_answers, names_bookkeeping
 
 MAX_TITLE_ROWS = 20
 MAX_HEADER_ROWS = 3
@@ -56,11 +56,12 @@ def _value_columns(rows: list[Filled]) -> set[int]:
 
 def _is_data(row: Filled, below: list[Filled]) -> bool:
     """Whether a row is like those below it, so that the table has no header."""
+    values = {column for column, text in row.items() if is_value(text)}
+    values = values and values & _value_columns(below)
     if _headings(row) or any(map(is_question, row.values())):
-        return False
-    if any(is_value(row.get(column, "")) for column in _value_columns(below)):
-        return True
-    return any(other.get(column) == text for other in below for column, text in row.items())
+        # Beside a row's number, "time" or "why?" is an answer. Years may name columns, but hardly the first.
+        return min(row) in values and _headings(row) < 2 and not any(map(names_answers, row.values()))
+    return bool(values) or any(other.get(column) == text for other in below for column, text in row.items())
 
 
 def _title_rows(top: list[Filled], numbers: list[int]) -> int:
@@ -98,15 +99,20 @@ def _lone_header(texts: list[str], numbers: list[int], named: int | None) -> int
     if named is not None:
         return named
     asks = sum(map(is_question, texts)) <= max(1, len(texts) // 5)
-    heads = [is_heading(text) or (asks and is_question(text)) or text.endswith(":") for text in texts]
+    # On top of a lone column of words, "time" or "email" is likelier an answer.
+    heads = [
+        (is_heading(text) and not names_bookkeeping(text)) or (asks and is_question(text)) or text.endswith(":")
+        for text in texts
+    ]
     for at in range(1, min(MAX_HEADER_ROWS + 1, len(texts) - 1)):
         apart = numbers[at] > numbers[at - 1] + 1 or all(text.startswith("#") for text in texts[:at])
         if heads[at] and apart and not heads[0]:
             return at
     values = list(map(is_value, texts))
-    if heads[0] or (len(texts) > 2 and not values[0] and all(values[1:])):
+    recurs = folded(texts[0]) in map(folded, texts[1:])
+    if (heads[0] and not recurs) or (len(texts) > 2 and not values[0] and all(values[1:])):
         return 0
-    if values[0] or folded(texts[0]) in map(folded, texts[1:]):
+    if values[0] or (recurs and not heads[0]):
         return None
     raise IdeastackError(
         f"It is not clear whether {quoted(texts[0])}, in row {numbers[0] + 1}, is a header or an answer. "
@@ -126,7 +132,11 @@ def _depth(rows: list[Filled]) -> int:
 def _continues(names: Filled, row: Filled, below: list[Filled]) -> bool:
     """Whether the row under the column names is more of the header."""
     texts = [folded(text) for text in row.values()]
-    if "open-ended response" in texts or ("response" in texts and min(names) not in row):  # SurveyMonkey.
+    # SurveyMonkey gives every respondent an id, and words its second row in the survey's language.
+    numbered = folded(names[min(names)]).replace(" ", "") == "respondentid"
+    if "open-ended response" in texts or (min(names) not in row and (numbered or "response" in texts)):
+        return True
+    if all(re.fullmatch(r":?-{3,}:?", text) for text in texts):  # Markdown.
         return True
     if any(map(is_value, row.values())):
         return False

@@ -103,7 +103,7 @@ def _parse(data: bytes, suffix: str, choices: Choices) -> tuple[Table, bool]:
     if declared := re.match(r'"?sep=([^\n" ])"?\n', text):  # Excel's way to name the separator.
         return read_delimited(text[declared.end() :], declared[1]), True
     separator = find_separator(text)
-    if suffix in _DELIMITED or (separator and (choices.column or is_plainly_a_table(text, separator))):
+    if suffix in _DELIMITED or (separator and (choices.column or is_plainly_a_table(text, separator, suffix))):
         return read_delimited(text, separator), True
     return read_lines(text), choices.column_name is not None
 

@@ -12,6 +12,7 @@ from ideastack_formats.tables.delimited import lines
 from ideastack_formats.tables.table import Table
 
 MAX_ID_CHARACTERS = 128
+MAX_PREFIX_CHARACTERS = 100  # A name is repeated for each field inside it.
 
 
 def parse_json(text: str) -> Any:
@@ -52,9 +53,10 @@ def read_records(document: Any) -> Table:
         return Table([[_cell(value) for value in row or ()] for row in values], prompt=prompt)
     if kinds != {dict}:
         return Table([[_cell(value)] for value in values], prompt=prompt, keeps_blanks=True)
-    names = list(dict.fromkeys(name for record in values for name in record or ()))
+    records = [_flattened(record or {}) for record in values]
+    names = list(dict.fromkeys(name for record in records for name in record))
     check_size(len(values), len(names))
-    rows: list[Row] = [[_cell((record or {}).get(name)) for name in names] for record in values]
+    rows: list[Row] = [[_cell(record.get(name)) for name in names] for record in records]
     ids = _ids([row[names.index("id")] for row in rows]) if set(names) == {"id", "text"} else None
     return Table([names, *rows], header=[0], start=1, prompt=prompt, ids=ids, keeps_blanks=True)
 
@@ -67,6 +69,19 @@ def _list_inside(document: dict[str, Any]) -> Any:
         keys = ", ".join(map(quoted, list(document)[:10])) or "nothing"
         raise refusal(f'Give a list of texts or of objects, alone or under "items". This object holds {keys}')
     return [document]  # JSON Lines of one line.
+
+
+def _flattened(record: dict[str, Any]) -> dict[str, Any]:
+    """The fields of an object inside a record are columns too, such as `data.text`."""
+    flat = dict(record)
+    for name, inner in record.items():
+        if isinstance(inner, dict) and inner and len(name) <= MAX_PREFIX_CHARACTERS:
+            check_size(1, len(flat) + len(inner))
+            fields = {f"{name}.{key}": value for key, value in inner.items()}
+            if not any(key in flat for key in fields):
+                del flat[name]
+                flat |= fields
+    return flat
 
 
 def _cell(value: Any) -> Cell:

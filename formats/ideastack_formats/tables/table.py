@@ -47,8 +47,12 @@ class Table:
 
     @cached_property
     def item_rows(self) -> list[int]:
-        """The rows that are items: all below the header but the wholly empty ones."""
-        return [at for at in range(self.start, len(self.rows)) if self.keeps_blanks or not is_blank(self.rows[at])]
+        """The rows that are items: all below the header but the wholly empty ones, and the header of an appended file."""
+        below = range(self.start, len(self.rows))
+        if self.keeps_blanks:
+            return list(below)
+        header = [self.rows[at] for at in self.header if sum(cell != "" for cell in self.rows[at]) > 1]
+        return [at for at in below if not is_blank(self.rows[at]) and self.rows[at] not in header]
 
     def sample(self, column: int) -> str:
         """The column's first filled cell."""
