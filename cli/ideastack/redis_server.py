@@ -30,25 +30,29 @@ def find_redis() -> str:
         said = subprocess.run([found, "--version"], capture_output=True, text=True, check=False).stdout
         if (major := re.search(r"v=(\d+)", said)) and int(major[1]) >= OLDEST_MAJOR:
             return found
-    prefix = cache_folder() / "redis"
-    prefix.mkdir(parents=True, exist_ok=True)
-    with FileLock(prefix.with_suffix(".lock")):
-        if not (prefix / "complete").exists():
-            print("Fetching Redis from conda-forge, once", file=sys.stderr)
-            asyncio.run(_fetch(prefix))
-            (prefix / "complete").touch()
-    return str(prefix / "bin" / "redis-server")
-
-
-async def _fetch(prefix: Path) -> None:
-    import rattler
-
     try:
-        wanted = [f"redis-server >={OLDEST_MAJOR}"]
-        records = await rattler.solve(["conda-forge"], wanted, virtual_packages=rattler.VirtualPackage.detect())
-        await rattler.install(records, target_prefix=prefix, show_progress=False)
+        return str(from_conda_forge("redis-server", f">={OLDEST_MAJOR}") / "bin" / "redis-server")
     except Exception as error:  # rattler's errors share no base.
         raise IdeastackError(
             f"Could not fetch Redis from conda-forge ({type(error).__name__}). Check the network and try again, "
             f"install redis-server {OLDEST_MAJOR} or later, or set REDIS_URL"
         ) from error
+
+
+def from_conda_forge(package: str, versions: str = "*") -> Path:
+    """The folder in the cache that the package is installed in."""
+    prefix = cache_folder() / package
+    prefix.mkdir(parents=True, exist_ok=True)
+    with FileLock(prefix.with_suffix(".lock")):
+        if not (prefix / "complete").exists():
+            print(f"Fetching {package} from conda-forge, once", file=sys.stderr)
+            asyncio.run(_fetch(f"{package} {versions}", prefix))
+            (prefix / "complete").touch()
+    return prefix
+
+
+async def _fetch(wanted: str, prefix: Path) -> None:
+    import rattler
+
+    records = await rattler.solve(["conda-forge"], [wanted], virtual_packages=rattler.VirtualPackage.detect())
+    await rattler.install(records, target_prefix=prefix, show_progress=False)

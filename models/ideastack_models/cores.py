@@ -17,11 +17,16 @@ Done = TypeVar("Done")
 
 MAX_THREADS = 8
 _RUNNABLE = Path("/proc/loadavg")
+_QUOTA = Path("/sys/fs/cgroup/cpu.max")
 _LOOK_AGAIN_SECONDS = 0.003
 
 
+@cache
 def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    """No more than a container's quota, which the count of cores does not show."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    quota, period = _QUOTA.read_text("ascii").split() if _QUOTA.exists() else ("max", "")
+    return cores if quota == "max" else max(1, min(cores, int(quota) // int(period)))
 
 
 def thread_limit() -> int:
