@@ -38,6 +38,10 @@ def until(condition: Callable[[], object], seconds: float = 90) -> object:
     raise TimeoutError(f"Not so after {seconds} s")
 
 
+def http_client(url: str, **headers: str) -> httpx2.Client:
+    return httpx2.Client(base_url=url, headers=headers, timeout=90, trust_env=False)
+
+
 def clean_environment() -> dict[str, str]:
     """Without the settings of any service that the developer runs."""
     ours = ("IDEASTACK_", "REDIS_URL")
@@ -59,6 +63,7 @@ class Stack:
         self.scripts = Scripts(self.redis_url, timeout=5)
         self.redis = self.scripts.redis
         self.parts: dict[str, subprocess.Popen[bytes]] = {}
+        self._were_ready: dict[str, int] = {}  # In a part's log, from before its last start.
 
     def start(self, name: str, command: list[str] | None = None) -> None:
         """Start "redis", "api", or a worker named for its queue, such as "live" or "live-2"."""
@@ -66,6 +71,7 @@ class Stack:
             command = command or redis_command(self.folder, self.folder / "redis.sock")
         elif name == "api":
             command = command or ideastack("api", "--port", self.port)
+        self._were_ready[name] = self.log(name).count("worker ready")
         with (self.folder / f"{name}.out").open("ab") as log:
             self.parts[name] = subprocess.Popen(
                 command or ideastack("worker", "--queue", name.partition("-")[0]),
@@ -85,7 +91,7 @@ class Stack:
 
     def await_ready(self) -> None:
         workers = self.parts.keys() - {"redis", "api"}
-        until(lambda: all("worker ready" in self.log(name) for name in workers), 600)
+        until(lambda: all(self.log(name).count("worker ready") > self._were_ready[name] for name in workers), 600)
         until(lambda: httpx2.get(f"{self.url}/readyz").is_success)
 
     def signal(self, name: str, number: int) -> None:

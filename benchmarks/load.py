@@ -1,0 +1,127 @@
+"""The service under load, with its clients on the same cores."""
+
+import asyncio
+import multiprocessing
+import random
+import time
+from collections.abc import Iterable, Sequence
+from concurrent.futures import ProcessPoolExecutor
+
+from threadpoolctl import threadpool_limits
+
+from benchmarks.measuring import Texts, spread
+from benchmarks.recipe import recipe, torch_model
+from benchmarks.rooms import ROUND_SECONDS, Room, arrivals, call, session, sleep_until
+from benchmarks.stack import Stack
+from ideastack_models.cores import usable_cores
+
+TWO = "live", "live-2"
+CLIENTS = 6
+STREAMS, WATCHED, POLLS_A_SECOND, POLL_SECONDS = 2000, 20, 1000, 10
+
+
+def measure_throughput(texts: Texts) -> None:
+    """Cold rooms of 100 a second."""
+    cores = usable_cores()
+    recipes = {
+        f"The recipe, one process of {cores} threads": _recipe_rate(texts, 1, cores),
+        f"The recipe, {cores} processes of one thread": _recipe_rate(texts, cores, 1),
+    }
+    for name, rate in recipes.items():
+        print(f"{name}: {rate:.2f} rooms a second", flush=True)
+    for name, workers, threads in ("One one-thread worker", TWO[:1], 1), ("Two", TWO, 1), ("Two, by default", TWO, ""):
+        with Stack(threads=threads) as stack:
+            rooms = [texts.take(100) for _ in range(80)]
+            rate = len(rooms) / asyncio.run(_push(stack.start_all(workers), rooms))
+        print(f"{name}: {rate:.1f} rooms a second, {rate / max(recipes.values()):.1f}x the faster recipe", flush=True)
+
+
+def measure_rush(texts: Texts, counts: Iterable[int] = range(50, 1000, 50)) -> None:
+    """More and more rooms of 100 streamed answers with one deadline, until the last is final more than 5 s after it."""
+
+    async def play(count: int) -> tuple[list[float], int]:
+        async with session(stack.url) as http:
+            deadline = time.time() + ROUND_SECONDS + 1
+            rooms = [await Room(http, deadline).open() for _ in range(count)]
+            answers = [room.answer(texts.take(100), arrivals(100, random.Random(at))) for at, room in enumerate(rooms)]
+            waits, _ = await asyncio.gather(asyncio.gather(*map(Room.by_long_poll, rooms)), asyncio.gather(*answers))
+            return waits, sum(room.slipped for room in rooms)
+
+    for count in counts:
+        with Stack() as stack:
+            stack.start_all(TWO)
+            waits, slipped = asyncio.run(play(count))
+        print(f"{count} rooms: {spread(waits)}; {slipped} answers were acknowledged after the deadline", flush=True)
+        if max(waits) > 5000:
+            return
+
+
+def measure_listeners(texts: Texts) -> None:
+    """Event streams and whole polls of rooms of 100, on one API process. Any error ends the run."""
+
+    async def poll(room: Room) -> float:
+        start = time.perf_counter()
+        async with room.http.get(room.path) as reply:
+            await reply.read()
+        return 1000 * (time.perf_counter() - start)
+
+    async def play() -> None:
+        async with session(stack.url) as http, asyncio.TaskGroup() as tasks:
+            deadline = time.time() + 6 + POLL_SECONDS + 1
+            rooms = [await Room(http, deadline).open(texts.take(100)) for _ in range(WATCHED)]
+            streams = [tasks.create_task(rooms[at % WATCHED].by_events()) for at in range(STREAMS)]
+            polls = []
+            for at in range(POLLS_A_SECOND * POLL_SECONDS):
+                await sleep_until(deadline - 1 - POLL_SECONDS + at / POLLS_A_SECOND)
+                polls.append(tasks.create_task(poll(rooms[at % WATCHED])))
+            await asyncio.gather(*polls)
+            rate = len(polls) / (time.time() - deadline + 1 + POLL_SECONDS)
+        print(f"{rate:,.0f} polls a second, with no error: {spread([task.result() for task in polls])}")
+        print(f"{STREAMS:,} streams meanwhile; deadline to result: {spread([task.result() for task in streams])}")
+
+    with Stack() as stack:
+        stack.start_all(TWO)
+        asyncio.run(play())
+
+
+def measure_memory(texts: Texts) -> None:
+    """Resident MB while 5,000 cold jobs of 10 answers pass, each kept for 5 s."""
+    with Stack(retention=5) as stack:
+        stack.start_all(TWO)
+        for thousand in range(1, 6):
+            asyncio.run(_push(stack, [texts.take(10) for _ in range(1000)]))
+            sizes = {name: [p.memory_info().rss / 1e6 for p in stack.processes(name)] for name in stack.parts}
+            shown = "; ".join(f"{name} {' + '.join(f'{size:.0f}' for size in each)}" for name, each in sizes.items())
+            print(f"After {thousand},000 jobs: {shown}", flush=True)
+
+
+async def _push(stack: Stack, rooms: Sequence[Sequence[str]]) -> float:
+    """Seconds until all are done, with a few always waiting."""
+    waiting = iter(rooms)
+
+    async def client() -> None:
+        for room in waiting:
+            if (job := await call(http, "POST", "/v1/jobs", {"items": room}, wait=60))["status"] != "done":
+                raise RuntimeError(job)
+
+    async with session(stack.url) as http:
+        start = time.perf_counter()
+        await asyncio.gather(*(client() for _ in range(CLIENTS)))
+        return time.perf_counter() - start
+
+
+def _recipe_rate(texts: Texts, processes: int, threads: int) -> float:
+    with ProcessPoolExecutor(processes, multiprocessing.get_context("spawn"), _load_recipe, (threads,)) as pool:
+        list(pool.map(recipe, [texts.take(100) for _ in range(2 * processes)]))
+        rooms = [texts.take(100) for _ in range(6 * usable_cores())]
+        start = time.perf_counter()
+        list(pool.map(recipe, rooms))
+        return len(rooms) / (time.perf_counter() - start)
+
+
+def _load_recipe(threads: int) -> None:
+    import torch
+
+    torch.set_num_threads(threads)
+    torch_model()
+    threadpool_limits(threads)
