@@ -3,7 +3,8 @@ from contextlib import ExitStack
 import pytest
 from hypothesis import HealthCheck, settings
 
-from benchmarks.stack import Stack, until
+from benchmarks.receiver import Receiver
+from benchmarks.stack import Stack, http_client, until
 from ideastack import Client
 from tests.world import World
 
@@ -42,3 +43,15 @@ def redis_only():
 @pytest.fixture
 def world(redis_only):
     return World(redis_only).reset()
+
+
+@pytest.fixture
+def http(service):
+    with http_client(service.url) as http:
+        yield http
+
+
+@pytest.fixture
+def receiver():
+    with Receiver() as receiver:
+        yield receiver

@@ -32,7 +32,7 @@ class _AnyText(PathConverter):
 
 def create_app(settings: Settings) -> Flask:
     app = Flask(__name__, static_folder=None)
-    app.config["MAX_CONTENT_LENGTH"] = MAX_BYTES
+    app.config["MAX_CONTENT_LENGTH"] = MAX_BYTES + 1  # A chunked body is cut off there in silence; see `body`.
     app.url_map.merge_slashes = False
     app.url_map.converters["path"] = _AnyText
     store = Store(settings, Scripts(settings.redis_url, timeout=REDIS_TIMEOUT_SECONDS))
