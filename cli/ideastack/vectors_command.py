@@ -9,6 +9,8 @@ import click
 @click.argument("file")
 @click.option("--column", metavar="NAME|N", help="The texts' column, by name or by number from 1.")
 @click.option("--encoding", help="The file's encoding; UTF-8 by default.")
+@click.option("--sheet", metavar="NAME|N", help="The workbook's sheet, if several have data.")
+@click.option("--header-rows", metavar="N", type=int, help="How many rows lie above the first text, if unclear.")
 @click.option(
     "--output",
     type=click.Path(dir_okay=False, path_type=Path),
@@ -18,9 +20,7 @@ import click
 )
 @click.option("--dimensions", type=click.IntRange(2, 1000), default=300, show_default=True)
 @click.option("--min-count", type=click.IntRange(1), default=3, show_default=True, help="Rarer words get no vector.")
-def train_vectors(
-    file: str, column: str | None, encoding: str | None, output: Path, dimensions: int, min_count: int
-) -> None:
+def train_vectors(file: str, output: Path, dimensions: int, min_count: int, **choices: str | int | None) -> None:
     """Train Word2Vec on a domain's texts. FILE is any file that `group` reads; - is standard input."""
     from ideastack_formats.problems import IdeastackError, validating
     from ideastack_formats.tables import Choices, naming_flags, read_path
@@ -28,8 +28,7 @@ def train_vectors(
 
     try:
         with naming_flags(), validating():
-            choices = Choices(column=column, encoding=encoding)
-        table = read_path(file, choices)
+            table = read_path(file, Choices.model_validate(choices))
         if not output.parent.is_dir():
             raise IdeastackError(f"There is no folder {output.parent}", field="--output")
         if file != "-" and output.exists() and output.samefile(file):

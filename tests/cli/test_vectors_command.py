@@ -44,3 +44,9 @@ def test_a_mistake_is_named(arguments, cause):
     result = train(*arguments)
     assert result.exit_code == 1
     assert cause in result.output
+
+
+def test_the_readers_flags_choose_the_texts(tmp_path):
+    (tmp_path / "reviews.csv").write_text("Ward seven\nsore arm\nsore leg", encoding="utf-8")
+    result = CliRunner().invoke(train_vectors, ["reviews.csv", "--header-rows", "1", "--min-count", "1"])
+    assert "for 3 words" in result.output

@@ -2,6 +2,7 @@ import gzip
 import os
 import pickle
 import sys
+from codecs import BOM_UTF8
 
 import numpy as np
 import pytest
@@ -22,7 +23,15 @@ VECTORS = {
 }
 GLOVE = "".join(f"{word} {' '.join(map(str, vector))}\n" for word, vector in VECTORS.items()).encode()
 BINARY = b"7 3\n" + b"".join(f"{word} ".encode() + np.float32(vector).tobytes() for word, vector in VECTORS.items())
-FILES = {"glove.txt": GLOVE, "text.vec": b"7 3\n" + GLOVE, "binary.bin": BINARY, "binary.bin.gz": gzip.compress(BINARY)}
+FILES = {
+    "glove.txt": GLOVE,
+    "glove.txt.gz": gzip.compress(GLOVE),
+    "text.vec": b"7 3\n" + GLOVE,
+    "binary.bin": BINARY,
+    "binary.bin.gz": gzip.compress(BINARY),
+    "from Notepad.txt": BOM_UTF8 + GLOVE.replace(b"\n", b" \r\n") + b"\r\n \r\n",
+    "from Notepad.vec": BOM_UTF8 + b"7 3\r\n" + GLOVE,
+}
 
 
 @pytest.fixture
@@ -53,7 +62,8 @@ def test_a_stop_word_does_not_make_an_unknown_word_known(write):
 
 
 def test_suggestions_come_from_the_vocabulary(write):
-    result = ideastack.group(["arm", "leg", "Oslo"], model=write(), method="ward", suggestions=1)
+    repeating = write(GLOVE + b"limb 0 0 1\n")
+    result = ideastack.group(["arm", "leg", "Oslo"], model=repeating, method="ward", suggestions=1)
     assert result.details["suggestions"] == {"g1": ["limb"]}
 
 
@@ -76,13 +86,28 @@ def test_a_pickle_is_never_loaded(write, tmp_path):
     assert not (tmp_path / "made").exists()
 
 
-@pytest.mark.parametrize("content", [b"", b"just some words\n", b"0 3\n", BINARY[:-5], GLOVE + b"foot 1 0\n"])
-def test_a_damaged_file_is_refused(write, content):
-    with pytest.raises(IdeastackError, match=r"model: vectors\.txt cannot be read"):
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"", "no vectors"),
+        (b"0 3\n", "no vectors"),
+        (b"just some words\n", "'some'"),
+        (BINARY[:-5], "unexpected end"),
+        (GLOVE + b"foot 1\n", "line 8 is not a word and 3 numbers"),
+        (GLOVE + b"\nfoot 1 0 0\n", "line 8 is blank"),
+        (GLOVE.replace(b" ", b"\t"), "line 1 is not a word and its numbers"),
+        (b"6 3\n" + GLOVE, "promises 6 words, and 7 follow"),
+        (b"7 2\n" + GLOVE, "line 2 is not a word and 2 numbers"),
+        (b"7 3\n" + GLOVE.replace(b".", b","), "'0,1'"),
+        (GLOVE.decode().encode("utf-16"), "neither UTF-8"),
+    ],
+)
+def test_a_damaged_file_is_refused(write, content, cause):
+    with pytest.raises(IdeastackError, match=rf"model: vectors\.txt cannot be read.*{cause}"):
         load_encoder(write(content))
 
 
 def test_the_missing_extra_is_named(write, monkeypatch):
-    monkeypatch.setitem(sys.modules, "gensim.models", None)
+    monkeypatch.setitem(sys.modules, "gensim", None)
     with pytest.raises(IdeastackError, match="vectors extra"):
         load_encoder(write())

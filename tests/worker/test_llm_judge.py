@@ -1,6 +1,5 @@
 import json
 import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
@@ -8,37 +7,16 @@ import ideastack
 from ideastack import IdeastackError
 from ideastack_worker import llm_judge
 from ideastack_worker.llm_judge import endpoint_judge
+from tests.chat_endpoint import chat_endpoint, completion
 
 KEY = "key-for-this-test"
-
-
-def completion(content):
-    return 200, {"choices": [{"message": {"role": "assistant", "content": content}}]}
-
-
-class Handler(BaseHTTPRequestHandler):
-    def do_POST(self):
-        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        self.server.requests.append((self.path, self.headers["Authorization"], body))
-        if reply := self.server.reply(json.loads(body["messages"][-1]["content"])):
-            self.send_response(reply[0])
-            self.end_headers()
-            self.wfile.write(json.dumps(reply[1]).encode())
-
-    def log_message(self, *arguments):
-        pass
 
 
 @pytest.fixture
 def server(monkeypatch):
     monkeypatch.setattr(llm_judge, "RETRY_PAUSES", (0, 0))
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.requests = []
-        server.reply = lambda pair: completion("Yes." if pair["first"][0] == pair["second"][0] else "no")
-        server.url = f"http://127.0.0.1:{server.server_port}/v1"
-        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
+    with chat_endpoint() as server:
         yield server
-        server.shutdown()
 
 
 def test_the_endpoint_decides_the_groups(server):
@@ -59,8 +37,9 @@ def test_answers_stay_data_and_no_key_sends_no_header(server):
     assert json.loads(body["messages"][1]["content"]) == {"first": text, "second": "dog"}
 
 
-def test_a_busy_endpoint_is_asked_again(server):
-    replies = iter([(429, {}), (503, {}), completion("<think>No, wait.</think>\n**Yes**")])
+@pytest.mark.parametrize("failures", [[(429, {}), (503, {})], [None]], ids=["busy", "hangs up"])
+def test_a_passing_failure_is_asked_again(server, failures):
+    replies = iter([*failures, completion("<think>No, wait.</think>\n**Yes**")])
     server.reply = lambda pair: next(replies)
     assert endpoint_judge(server.url, "chat", KEY)("dog", "puppy") is True
 

@@ -3,7 +3,9 @@
 import json
 import re
 import time
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import partial
 from http import HTTPStatus
 
@@ -45,14 +47,20 @@ def _ask(client: httpx2.Client, model: str, pair: tuple[str, str]) -> bool:
     question = json.dumps({"first": pair[0], "second": pair[1]}, ensure_ascii=False)
     messages = [{"role": "system", "content": INSTRUCTIONS}, {"role": "user", "content": question}]
     post = partial(client.post, "chat/completions", json={"model": model, "messages": messages, "temperature": 0})
-    response = post()
-    for pause in RETRY_PAUSES:
-        if response.is_server_error or response.status_code == HTTPStatus.TOO_MANY_REQUESTS:
-            time.sleep(pause)
-            response = post()
+    response = _patiently(post)
     if not response.is_success:
         raise _failure(f"answered with status {response.status_code}")
     return _verdict(response)
+
+
+def _patiently(post: Callable[[], httpx2.Response]) -> httpx2.Response:
+    for pause in RETRY_PAUSES:
+        with suppress(httpx2.NetworkError, httpx2.RemoteProtocolError):  # A restart, or an idle connection closed.
+            response = post()
+            if not response.is_server_error and response.status_code != HTTPStatus.TOO_MANY_REQUESTS:
+                return response
+        time.sleep(pause)
+    return post()
 
 
 def _verdict(response: httpx2.Response) -> bool:

@@ -1,10 +1,12 @@
 """Word2Vec and GloVe files, through gensim."""
 
-import gzip
 import hashlib
+import re
 import warnings
 import zlib
 from collections.abc import Iterable, Sequence
+from io import TextIOWrapper
+from itertools import chain
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -22,7 +24,9 @@ MIN_EPOCHS, MAX_EPOCHS = 5, 50
 # Word2Vec skips most occurrences of a word above this share. In a small corpus that is every word, hence the floor.
 FREQUENT_SHARE, FREQUENT_COUNT = 1e-3, 100
 _PICKLE_MARK = b"\x80"
-_LONGEST_LINE = 2**20
+_NOT_TEXT = re.compile(rb"[\0-\x08\x0e-\x1f]")  # One byte in ten of a binary vector.
+_HEAD_BYTES = 512
+_ENCODING = "utf-8-sig"
 
 
 class WordVectors:
@@ -30,7 +34,8 @@ class WordVectors:
 
     def __init__(self, path: Path) -> None:
         vectors = _read(path.resolve())
-        self.vocabulary: list[str] = vectors.index_to_key
+        # Not index_to_key, which ends in a None for each word that the file repeats.
+        self.vocabulary: list[str] = list(vectors.key_to_index)
         self.dimensions: int = vectors.vector_size
         self._table: Floats = np.nan_to_num(vectors.vectors, copy=False, posinf=0, neginf=0)
         self._exact: dict[str, int] = vectors.key_to_index
@@ -61,7 +66,7 @@ def train_word_vectors(texts: Iterable[str], output: Path, *, dimensions: int, m
     sentences = [words for text in texts if (words := split_words(clean(text)))]
     frequent = max(FREQUENT_SHARE * sum(map(len, sentences)), FREQUENT_COUNT)
     # One worker, since more make the result differ from run to run.
-    model = _gensim().Word2Vec(
+    model = _gensim().models.Word2Vec(
         vector_size=dimensions, window=WINDOW, min_count=min_count, sample=frequent, sg=1, workers=1
     )
     model.build_vocab(sentences)
@@ -80,11 +85,11 @@ def train_word_vectors(texts: Iterable[str], output: Path, *, dimensions: int, m
 
 def _read(path: Path) -> Any:
     """Only through `load_word2vec_format`: gensim's own `load` unpickles, and so runs whatever the file holds."""
-    keyed_vectors = _gensim().KeyedVectors
+    load = _gensim().models.KeyedVectors.load_word2vec_format
     # gensim leaves a GloVe file for the garbage collector to close.
     with warnings.catch_warnings(action="ignore", category=ResourceWarning):
         try:
-            vectors = keyed_vectors.load_word2vec_format(str(path), unicode_errors="replace", **_layout(path))
+            vectors = load(str(path), encoding=_ENCODING, unicode_errors="replace", **_layout(path))
             if vectors.vectors.size:
                 return vectors
             cause = "it holds no vectors"
@@ -93,31 +98,53 @@ def _read(path: Path) -> Any:
     raise IdeastackError(f"{path.name} cannot be read as Word2Vec or GloVe: {cause}", field="model")
 
 
-def _layout(path: Path) -> dict[str, bool]:
+def _layout(path: Path) -> dict[str, int]:
     """Word2Vec files, text or binary, begin with their two sizes; GloVe files begin with an entry."""
-    with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as file:
-        first, second = file.readline(_LONGEST_LINE), file.readline(_LONGEST_LINE)
-    sizes = first.split()
-    if len(sizes) == 2 and all(map(bytes.isdigit, sizes)):
-        return {"binary": not (_is_text_entry(second) and len(second.split()) == int(sizes[1]) + 1)}
-    if first.startswith(_PICKLE_MARK):
-        raise ValueError("it is a pickle, which could run code; save it with gensim's save_word2vec_format")
-    if not _is_text_entry(first):
-        raise ValueError("its first line is neither two sizes nor a word and its numbers")
-    return {"no_header": True}
+    with _gensim().utils.open(str(path), "rb") as file:
+        head = file.read(_HEAD_BYTES)
+        if head.startswith(_PICKLE_MARK):
+            raise ValueError("it is a pickle, which could run code; save it with gensim's save_word2vec_format")
+        file.seek(0)
+        lines = TextIOWrapper(file, _ENCODING, "replace", newline="\n")
+        first = lines.readline()
+        sizes = first.split()
+        has_sizes = len(sizes) == 2 and all(map(str.isdecimal, sizes))
+        if _NOT_TEXT.search(head):
+            if not has_sizes:
+                raise ValueError("it is neither UTF-8 text nor binary Word2Vec. Unpack or convert it first")
+            return {"binary": True}
+        if not has_sizes:
+            return {"no_header": True, "limit": _count_entries(chain([first], lines), 1, _width(first))}
+        entries = _count_entries(lines, 2, int(sizes[1]))
+        if entries != int(sizes[0]):
+            raise ValueError(f"its first line promises {int(sizes[0]):,} words, and {entries:,} follow")
+        return {}
 
 
-def _is_text_entry(line: bytes) -> bool:
-    try:
-        return bool([float(number) for number in line.split()[1:]])
-    except ValueError:
-        return False
+def _count_entries(lines: Iterable[str], start: int, dimensions: int) -> int:
+    """gensim would spread a lone number over a whole vector, and names no line when it fails."""
+    entries = 0
+    for at, line in enumerate(lines):
+        if line.strip():
+            if at > entries:
+                raise ValueError(f"line {start + entries:,} is blank")
+            if not dimensions or _width(line) != dimensions:
+                numbers = f"{dimensions or 'its'} numbers"
+                raise ValueError(f"line {start + at:,} is not a word and {numbers}, with one space before each")
+            entries += 1
+    if not entries:
+        raise ValueError("it holds no vectors")
+    return entries
+
+
+def _width(line: str) -> int:
+    return line.rstrip().count(" ")
 
 
 def _gensim() -> ModuleType:
     try:
-        import gensim.models
+        import gensim
     except ImportError:
         raise IdeastackError("Word vectors need ideastack's vectors extra, which is not installed") from None
-    models: ModuleType = gensim.models
-    return models
+    module: ModuleType = gensim
+    return module

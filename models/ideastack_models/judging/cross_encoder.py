@@ -7,13 +7,14 @@ import numpy as np
 from ideastack_formats.judges import BatchJudge, TextPairs
 from ideastack_formats.models import JUDGES
 from ideastack_formats.problems import IdeastackError
-from ideastack_models.arrays import Floats
+from ideastack_models.arrays import Floats, chunks
 from ideastack_models.cleaning import clean
 from ideastack_models.encoders.exports import exported
 from ideastack_models.encoders.network import Network
 
 # The logit above which a model's answer is yes; 0 for any other model. Each is the best of a sweep over labelled rooms.
 YES_ABOVE = dict(zip(JUDGES, (-1.0, -3.0), strict=True))
+_PAIRS_AT_ONCE = 1024  # A large budget's batches would hold tens of millions of tokens.
 
 
 class CrossEncoder:
@@ -50,7 +51,11 @@ def cross_encoder_judge(name: str) -> BatchJudge:
     model = CrossEncoder(name)
 
     def judge_all(pairs: TextPairs) -> list[bool]:
-        logits = model.logits([(clean(first), clean(second)) for first, second in pairs])
-        return [bool(logit > YES_ABOVE.get(name, 0)) for logit in logits]
+        cleaned = {text: clean(text) for text in {text for pair in pairs for text in pair}}
+        verdicts = []
+        for part in chunks(len(pairs), _PAIRS_AT_ONCE):
+            logits = model.logits([(cleaned[first], cleaned[second]) for first, second in pairs[part]])
+            verdicts += (logits > YES_ABOVE.get(name, 0)).tolist()
+        return verdicts
 
     return BatchJudge(judge_all)

@@ -20,29 +20,34 @@ class Hearing:
             raise IdeastackError("Only a service whose operator has configured an endpoint has one", field="judge")
         self._judge = DEFAULT_JUDGE if judge is None else judge
         self._texts = texts
-        self.budget = budget
-        self.verdicts: dict[Pair, bool] = {}  # The lower row comes first.
+        self._budget = budget
+        self._verdicts: dict[Pair, bool] = {}  # The lower row comes first.
+        # The same again as arrays, which are read after every batch.
+        self.pairs: Ints = np.empty((0, 2), np.intp)
+        self.said_yes: NDArray[np.bool_] = np.empty(0, bool)
+
+    @property
+    def spent(self) -> int:
+        return len(self._verdicts)
 
     @property
     def left(self) -> int:
-        return self.budget - len(self.verdicts)
-
-    def record(self) -> tuple[Ints, NDArray[np.bool_]]:
-        """The pairs asked about, and which of them were accepted."""
-        return np.array(list(self.verdicts), np.intp).reshape(-1, 2), np.array(list(self.verdicts.values()), bool)
+        return self._budget - self.spent
 
     def has_asked(self, pair: Pair) -> bool:
-        return _ordered(pair) in self.verdicts
+        return _ordered(pair) in self._verdicts
 
-    def ask(self, pairs: Sequence[Pair]) -> list[bool | None]:
-        """Each pair's verdict, from one batch; None for those that the budget does not reach."""
+    def ask(self, pairs: Sequence[Pair]) -> list[bool]:
+        """Whether the judge accepts each pair, from one batch. One that the budget does not reach is not accepted."""
         pairs = [_ordered(pair) for pair in pairs]
-        if new := [pair for pair in dict.fromkeys(pairs) if pair not in self.verdicts][: self.left]:
+        if new := [pair for pair in dict.fromkeys(pairs) if pair not in self._verdicts][: self.left]:
             answers = self._answers([(self._texts[first], self._texts[second]) for first, second in new])
             if len(answers) != len(new):
                 raise IdeastackError(f"It gave {len(answers)} answers for {len(new)} pairs", field="judge")
-            self.verdicts.update(zip(new, map(_is_yes, answers), strict=True))
-        return [self.verdicts.get(pair) for pair in pairs]
+            verdicts = [_is_yes(answer) for answer in answers]
+            self._verdicts.update(zip(new, verdicts, strict=True))
+            self.pairs, self.said_yes = np.concatenate([self.pairs, new]), np.concatenate([self.said_yes, verdicts])
+        return [self._verdicts.get(pair, False) for pair in pairs]
 
     def _answers(self, pairs: TextPairs) -> Sequence[object]:
         if isinstance(self._judge, str):

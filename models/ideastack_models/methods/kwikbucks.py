@@ -40,16 +40,16 @@ def group(room: Room, options: Options) -> Grouping:
     labels = _merge(labels, points, neighbours, hearing)
     if not hearing.left:
         labels = _merge_unasked(labels, points, hearing)
-    spending = {"budget": budget, "spent": len(hearing.verdicts), "accepted": sum(hearing.verdicts.values())}
+    spending = {"budget": budget, "spent": hearing.spent, "accepted": int(hearing.said_yes.sum())}
     return Grouping(labels, details=lambda groups, rows: spending)
 
 
 def _nearest_neighbours(points: Floats) -> Ints:
     """Each row's nearest other rows, the nearest first."""
     found = []
-    for start in range(0, len(points), _ROWS_AT_ONCE):
-        nearness = points[start : start + _ROWS_AT_ONCE] @ points.T
-        np.fill_diagonal(nearness[:, start:], -np.inf)
+    for part in chunks(len(points), _ROWS_AT_ONCE):
+        nearness = points[part] @ points.T
+        np.fill_diagonal(nearness[:, part], -np.inf)
         found.append(_best(nearness, min(LINKING_NEIGHBOURS, len(points) - 1)))
     return np.concatenate(found)
 
@@ -64,8 +64,6 @@ def _place(points: Floats, neighbours: Ints, hearing: Hearing) -> Ints:
     """Choose pivots from a sample, and assign the rest to them. A text that each refuses becomes a pivot itself."""
     count = len(points)
     labels = np.full(count, -1, np.intp)
-    members: list[list[int]] = []
-    sums = np.zeros_like(points)
     sample = np.random.default_rng(0).permutation(count)[: int(np.ceil(SAMPLE_SHARE * count))]
     nearest_pivot = np.full(count, -np.inf, np.float32)
     while (labels < 0).any() and hearing.left:
@@ -73,34 +71,36 @@ def _place(points: Floats, neighbours: Ints, hearing: Hearing) -> Ints:
         if not len(waiting):
             waiting = np.flatnonzero(labels < 0)
             waiting = waiting[np.argsort(-nearest_pivot[waiting], kind="stable")]
+        clusters = labels.max() + 1
         # Texts of one batch cannot join each other, so the first batches are small.
-        batch = waiting[: min(len(members) + 1, max(MIN_BATCH, count // BATCHES))]
-        if members:
-            sizes = np.array([len(rows) for rows in members], np.float32)
-            scores = points[batch] @ sums[: len(members)].T / sizes
-            voters = labels[neighbours[batch, :VOTING_NEIGHBOURS]]
-            np.add.at(scores, (np.nonzero(voters >= 0)[0], voters[voters >= 0]), NEIGHBOUR_BONUS)
-            affordable = PLACING_SHARE * hearing.left / (labels < 0).sum()
-            depth = int(np.clip(affordable, 1, min(MAX_PIVOTS_ASKED, len(members))))
-            for choices in _best(scores, depth).T:
-                unplaced = labels[batch] < 0
-                rows, choices = batch[unplaced], choices[unplaced]
-                pairs = [(int(row), _nearest(points, row, members[at])) for row, at in zip(rows, choices, strict=True)]
-                labels[rows] = np.where(list(map(bool, hearing.ask(pairs))), choices, -1)
-        pivots = batch[labels[batch] < 0]
-        labels[pivots] = len(members) + np.arange(len(pivots))
-        members += [[] for _ in pivots]
-        for row in batch.tolist():
-            members[labels[row]].append(row)
-            sums[labels[row]] += points[row]
-        nearest_pivot = np.maximum(nearest_pivot, (points @ points[pivots].T).max(axis=1, initial=-np.inf))
-    labels[labels < 0] = len(members) + np.arange((labels < 0).sum())
+        size = min(max(clusters + 1, (labels >= 0).sum() // MIN_BATCH), max(MIN_BATCH, count // BATCHES))
+        batch = waiting[:size]
+        nearness = points[batch] @ points.T
+        if clusters:
+            labels[batch] = _assign(batch, nearness, labels, neighbours, hearing)
+        refused = labels[batch] < 0
+        labels[batch[refused]] = clusters + np.arange(refused.sum())
+        nearest_pivot = np.maximum(nearest_pivot, nearness[refused].max(axis=0, initial=-np.inf))
+    labels[labels < 0] = labels.max() + 1 + np.arange((labels < 0).sum())
     return labels
 
 
-def _nearest(points: Floats, row: int, members: list[int]) -> int:
-    """The member to ask about: the judge is likelier to see a likeness to it than to the pivot."""
-    return members[int((points[members] @ points[row]).argmax())]
+def _assign(batch: Ints, nearness: Floats, labels: Ints, neighbours: Ints, hearing: Hearing) -> Ints:
+    """For each row of the batch, the first of its likeliest clusters that the judge accepts, or -1."""
+    placed = labels >= 0
+    scores = centres_of(nearness.T[placed], labels[placed]).T
+    voters = labels[neighbours[batch, :VOTING_NEIGHBOURS]]
+    np.add.at(scores, (np.nonzero(voters >= 0)[0], voters[voters >= 0]), NEIGHBOUR_BONUS)
+    affordable = PLACING_SHARE * hearing.left / (~placed).sum()
+    depth = int(np.clip(affordable, 1, min(MAX_PIVOTS_ASKED, scores.shape[1])))
+    homes = np.full(len(batch), -1, np.intp)
+    for choices in _best(scores, depth).T:
+        waiting = homes < 0
+        # The judge is likelier to see a likeness to the cluster's nearest member than to its pivot.
+        members = np.where(labels == choices[waiting, None], nearness[waiting], -np.inf).argmax(axis=1)
+        verdicts = hearing.ask(list(zip(batch[waiting].tolist(), members.tolist(), strict=True)))
+        homes[waiting] = np.where(verdicts, choices[waiting], -1)
+    return homes
 
 
 def _merge(labels: Ints, points: Floats, neighbours: Ints, hearing: Hearing) -> Ints:
@@ -109,7 +109,7 @@ def _merge(labels: Ints, points: Floats, neighbours: Ints, hearing: Hearing) -> 
     patience = 1
     while patience <= MAX_VOTES // 2:
         sizes, centres = np.bincount(labels), centres_of(points, labels)
-        asked, said_yes = hearing.record()
+        asked, said_yes = hearing.pairs, hearing.said_yes
         first, second = _between(labels, np.concatenate([links, asked[said_yes]])).nonzero()
         if not len(first):
             break
@@ -131,13 +131,13 @@ def _merge(labels: Ints, points: Floats, neighbours: Ints, hearing: Hearing) -> 
         log_odds = _pair_cosines(centres, first, second) / COSINE_PER_LOG_ODDS + LOG_ODDS_PER_VOTE * lead[undecided]
         gain = np.log(possible[undecided]) + log_odds
         members = members_of(labels)
-        batch = np.argsort(-gain, kind="stable")[: max(MIN_BATCH, len(hearing.verdicts) // BATCHES)]
+        batch = np.argsort(-gain, kind="stable")[: max(MIN_BATCH, hearing.spent // BATCHES)]
         hearing.ask([_unasked_pair(members[first[at]], members[second[at]], hearing) for at in batch])
     return labels
 
 
 def _unasked_pair(first: Ints, second: Ints, hearing: Hearing) -> Pair:
-    rng = np.random.default_rng(len(hearing.verdicts))
+    rng = np.random.default_rng(hearing.spent)
     drawn = rng.choice(len(first) * len(second), min(MAX_VOTES, len(first) * len(second)), replace=False)
     pairs = zip(first[drawn // len(second)].tolist(), second[drawn % len(second)].tolist(), strict=True)
     return next(pair for pair in pairs if not hearing.has_asked(pair))
@@ -148,7 +148,7 @@ def _merge_unasked(labels: Ints, points: Floats, hearing: Hearing) -> Ints:
     sizes, centres = np.bincount(labels), centres_of(points, labels)
     if len(sizes) < 2:
         return labels
-    asked, said_yes = hearing.record()
+    asked, said_yes = hearing.pairs, hearing.said_yes
     first, second = _between(labels, asked[~said_yes]).nonzero()
     distances = cosine_distances(centres)
     # So far that no average over it comes below the cut.

@@ -1,6 +1,7 @@
 """What reviews talk about: their words are grouped, and counted again as topics."""
 
-from collections import Counter, defaultdict
+import heapq
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -30,8 +31,9 @@ SAME_VECTOR = 0.01  # A Ward distance that is only rounding.
 
 
 def group_words(texts: Mapping[str, str], prompt: str | None, options: Options, encoder: Encoder) -> Result:
-    counts, mentions = _count_words(texts, prompt, options)
-    words = sorted(counts, key=lambda word: (-counts[word], word))[:MAX_WORDS]
+    reviews = _as_words(texts, options)
+    counts = _count_words(reviews, prompt, options)
+    words = heapq.nsmallest(MAX_WORDS, counts, key=lambda word: (-counts[word], word))
     room = _room_of(words, encoder)
     with one_blas_thread():
         clusters = _tight_clusters(unit(room.vectors), options.factor or DEFAULT_FACTOR)
@@ -39,9 +41,10 @@ def group_words(texts: Mapping[str, str], prompt: str | None, options: Options, 
         groups = _as_groups(room, clusters, options)
     grouped = {item.id for group in groups for item in group.items}
     lone = [word for word in words if word not in grouped]
-    topics = [_topic([item.id for item in group.items], group.id, counts, mentions) for group in groups]
-    topics += [_topic([word], None, counts, mentions) for word in lone]
+    topics = [_topic([item.id for item in group.items], group.id, counts) for group in groups]
+    topics += [_topic([word], None, counts) for word in lone]
     topics.sort(key=lambda topic: (-topic["count"], topic["topic"]))
+    _add_mentions(topics, reviews)
     before = [(word, counts[word]) for word in words]
     details = {
         "words": len(counts),
@@ -52,23 +55,25 @@ def group_words(texts: Mapping[str, str], prompt: str | None, options: Options, 
     return Result(groups=groups, ungrouped=[Item(id=word, text=word) for word in lone], details=details)
 
 
-def _count_words(
-    texts: Mapping[str, str], prompt: str | None, options: Options
-) -> tuple[Counter[str], dict[str, list[str]]]:
-    """How often each word that says something occurs, and in which texts."""
-    counts: Counter[str] = Counter()
-    mentions = defaultdict(list)
-    ignored = {" ".join(split_words(clean(text))) for text in options.ignore}
-    for id in sorted(texts, key=id_order):
-        words = split_words(clean(texts[id]))
-        if " ".join(words) not in ignored:
-            counts.update(words)
-            for word in set(words):
-                mentions[word].append(id)
+def _as_words(texts: Mapping[str, str], options: Options) -> dict[str, str]:
+    """Each review that is not ignored, by id, as its words with a space between."""
+    ignored = set(map(_spaced, options.ignore))
+    return {id: words for id in sorted(texts, key=id_order) if (words := _spaced(texts[id])) not in ignored}
+
+
+def _spaced(text: str) -> str:
+    return " ".join(split_words(clean(text)))
+
+
+def _count_words(reviews: Mapping[str, str], prompt: str | None, options: Options) -> Counter[str]:
+    """How often each word that says something occurs."""
+    counts = Counter(word for words in reviews.values() for word in words.split())
     # Answers echo the question's words, whatever they are about.
-    dropped = stop_words(options.language, counts) | ignored | set(split_words(clean(prompt or "")))
-    dropped -= {word for text in options.keep for word in split_words(clean(text))}
-    return Counter({word: count for word, count in counts.items() if word not in dropped and _is_word(word)}), mentions
+    dropped = stop_words(options.language, counts) | {*map(_spaced, options.ignore), *_spaced(prompt or "").split()}
+    dropped -= {word for text in options.keep for word in _spaced(text).split()}
+    for word in [word for word in counts if word in dropped or not _is_word(word)]:
+        del counts[word]
+    return counts
 
 
 def _is_word(word: str) -> bool:
@@ -126,11 +131,13 @@ def _as_groups(room: Room, clusters: Sequence[Ints], options: Options) -> list[G
     ]
 
 
-def _topic(words: list[str], group: str | None, counts: Counter[str], mentions: dict[str, list[str]]) -> dict[str, Any]:
-    return {
-        "topic": words[0],
-        "group": group,
-        "count": sum(counts[word] for word in words),
-        "words": words,
-        "mentions": sorted({id for word in words for id in mentions[word]}, key=id_order),
-    }
+def _topic(words: list[str], group: str | None, counts: Counter[str]) -> dict[str, Any]:
+    count = sum(counts[word] for word in words)
+    return {"topic": words[0], "group": group, "count": count, "words": words, "mentions": []}
+
+
+def _add_mentions(topics: Sequence[dict[str, Any]], reviews: Mapping[str, str]) -> None:
+    topic_of = {word: at for at, topic in enumerate(topics) for word in topic["words"]}
+    for id, words in reviews.items():
+        for at in {topic_of[word] for word in words.split() if word in topic_of}:
+            topics[at]["mentions"].append(id)

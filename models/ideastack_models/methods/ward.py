@@ -56,20 +56,35 @@ def _below_largest_gap(tree: Tree) -> float:
 
 
 def _merge_rule(tree: Tree, points: Floats, cut: str, threshold: float) -> MayMerge:
+    # The squared distances to a branch's mean add up to this. It bounds the other dispersions, and so spares
+    # measuring them along the chain of merges that texts with one vector make.
+    inertias = _inertias(tree)
+
     def below_gap(merge: int, left: list[int], right: list[int]) -> bool:
         return bool(tree[merge, 2] <= threshold)
 
     def variance(merge: int, left: list[int], right: list[int]) -> bool:
-        return bool(_squared_distances(points[left + right]).mean() <= threshold)
+        return inertias[merge] / (len(left) + len(right)) <= threshold
 
     def diameter(merge: int, left: list[int], right: list[int]) -> bool:
+        if 2 * inertias[merge] <= threshold**2:
+            return True
         # Pairs within either branch have passed already.
         return bool(2 - 2 * (points[left] @ points[right].T).min() <= threshold**2)
 
     def radius(merge: int, left: list[int], right: list[int]) -> bool:
-        return bool(_squared_distances(points[left + right]).max() <= threshold**2)
+        return inertias[merge] <= threshold**2 or bool(_squared_distances(points[left + right]).max() <= threshold**2)
 
     return {"gap": below_gap, "variance": variance, "diameter": diameter, "radius": radius}[cut]
+
+
+def _inertias(tree: Tree) -> list[float]:
+    """For each merge, its branch's inertia: a merge at Ward distance d adds d² / 2."""
+    leaves = len(tree) + 1
+    inertias = [0.0] * leaves
+    for (left, right), distance in zip(children(tree), tree[:, 2].tolist(), strict=True):
+        inertias.append(inertias[left] + inertias[right] + distance**2 / 2)
+    return inertias[leaves:]
 
 
 def _grow_branches(tree: Tree, may_merge: MayMerge) -> dict[int, list[int]]:
