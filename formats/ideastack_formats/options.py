@@ -37,7 +37,8 @@ class MethodTraits:
 
 
 _SHARED = {"method", "model", "ignore", "naming", "name_size"}
-# Every distance is held twice while a tree grows: 1.6 GB at this size, with the default encoder. HDBSCAN holds more.
+# Every distance is held twice while a tree grows: 1.6 GB at this size, with the default encoder. A judge and HDBSCAN
+# each hold more, so their limits are lower.
 _ALL_PAIRS = 12_000
 METHODS: dict[MethodName, MethodTraits] = {
     "elbow": MethodTraits({"detail", "max_groups", "seed_groups"}),
@@ -46,8 +47,8 @@ METHODS: dict[MethodName, MethodTraits] = {
         {"threshold", "cut", "outliers", "outlier_distance", "suggestions", "candidates"}, max_items=_ALL_PAIRS
     ),
     "topics": MethodTraits({"factor", "language", "keep"}, live=False, groups_items=False),
-    "kwikbucks": MethodTraits({"judge", "budget"}, max_items=_ALL_PAIRS, live=False),
-    "hdbscan": MethodTraits({"min_group_size"}, max_items=9_000),
+    "kwikbucks": MethodTraits({"judge", "budget"}, max_items=10_000, live=False),
+    "hdbscan": MethodTraits({"min_group_size"}, max_items=8_000),
 }
 
 
