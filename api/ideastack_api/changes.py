@@ -74,7 +74,7 @@ class Changes:
                 time.sleep(0.2)
 
     def _listen_once(self) -> None:
-        with self._store.scripts.redis.pubsub() as channel:  # type: ignore[no-untyped-call]
+        with self._store.scripts.redis.pubsub() as channel:
             channel.subscribe(f"{PREFIX}changes")
             silent = False
             while (message := channel.get_message(timeout=PING_SECONDS)) or not silent:

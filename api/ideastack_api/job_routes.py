@@ -1,5 +1,6 @@
 """The routes of a job. Each parses, calls the store and replies."""
 
+import re
 import time
 
 from flask import Blueprint, Response, request
@@ -13,6 +14,8 @@ from ideastack_formats.jobs import Job, JobChange, MoreItems, NewJob, Receipt
 from ideastack_jobs.record import Record
 
 jobs = Blueprint("jobs", __name__)
+
+_VERSION = re.compile(r"\b[0-9]{1,11}\b")  # In an ETag, which a proxy may have made weak.
 
 
 @operation(jobs, "POST /v1/jobs", takes=NewJob, gives={200: Job, 202: Job}, headers=["Prefer"])
@@ -33,8 +36,7 @@ def read_job(id: str) -> Response:
 
     Where keys are set, a reader without one gets no result until it is final.
     """
-    tag = next(iter(request.if_none_match.as_set(include_weak=True)), "")
-    known = int(tag) if tag.isascii() and tag.isdecimal() and len(tag) < 12 else None
+    known = max(map(int, _VERSION.findall(request.headers.get("If-None-Match", ""))), default=None)
     record = _awaited(store().read(id, owner(), known))
     return _job_reply(record, 304 if record.state.version == known else 200)
 

@@ -50,10 +50,10 @@ class Store:
         if job.callback_url is not None:
             self.settings.check_callback(job.callback_url)
         entries, facts = log.appended(job.items)
-        payloads = to_json(job.prompt), _stored_options(job.options), job.callback_url or "", *entries
+        payloads: list[str | bytes] = [to_json(job.prompt), _stored_options(job.options), job.callback_url or ""]
         limits = {"retention": round(self.settings.retention * 1000), "max_backlog": self.settings.max_backlog}
         arguments = facts | limits | _closing(job) | _traits(job.options) | _once(once)
-        _, values = self._run("create", secrets.token_hex(16), *payloads, owner=owner, **arguments)
+        _, values = self._run("create", secrets.token_hex(16), *payloads, *entries, owner=owner, **arguments)
         return Record.from_reply(values, "result")
 
     def read(self, id: str, owner: str | None = None, known_version: int | None = None) -> Record:
@@ -121,7 +121,9 @@ class Store:
             verdict, _ = self._run(
                 "withdraw",
                 id,
-                *(item, log.withdrawal(item), *(stored(arrangement) if arrangement else ())),
+                item,
+                log.withdrawal(item),
+                *(stored(arrangement) if arrangement else ()),
                 revision=record.state.revision,
                 position=int(item) if is_position else None,
                 of_words=not record.options.traits.groups_items,

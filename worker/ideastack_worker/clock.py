@@ -34,7 +34,7 @@ def run_clock(scripts: Scripts, queue: str, processes: Callable[[], int]) -> Non
     node, away = secrets.token_hex(6), False
     while True:
         try:
-            with scripts.redis.pubsub() as alarms:  # type: ignore[no-untyped-call]
+            with scripts.redis.pubsub() as alarms:
                 alarms.subscribe(f"{PREFIX}clock")
                 back = last = reported = time.monotonic()
                 while True:

@@ -62,9 +62,8 @@ class Network:
             "mask": mask.astype(np.int32),
         }
         states: Floats = self._session.run(None, inputs)[0]
-        if self.manifest["pooling"] == "cls":
-            return states[starts]
-        return np.stack([text.mean(axis=0) for text in np.split(states, starts[1:])])
+        first_only = self.manifest["pooling"] == "cls"
+        return np.stack([text[0] if first_only else text.mean(axis=0) for text in np.split(states, starts[1:])])
 
     def _look_up(self, ids: Ids) -> Floats:
         # Read, not mapped: the pages of a mapping would count towards every worker's memory.
