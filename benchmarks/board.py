@@ -1,18 +1,31 @@
-"""Times the board in Chromium: `python -m benchmarks.board URL FILE`, where FILE has an answer on each line."""
+"""Times the board in Chromium, on a service of its own: `python -m benchmarks.board [--answers FILE] [SIZE…]`."""
 
+import argparse
+import itertools
+import random
 import shutil
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from statistics import median
+from statistics import median, quantiles
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
+import ideastack
+from benchmarks.stack import Stack
+
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
-REPEATS = 5
 PATIENCE_MS = 600_000
+SCROLLED_FRAMES = 120
+
+_WISHES = "more|better|cheaper|fewer|quieter|free|newer|cleaner|bigger|we need|fix the|no more"
+_THINGS = (
+    "buses|bikes|trains|lunches|snacks|books|laptops|printers|exams|essays|meetings|emails|chairs|desks|windows|lockers"
+    "|toilets|showers|trees|gardens|concerts|films|games|parties|trips|holidays|teachers|coaches|nurses|drinks|lights"
+    "|heaters|uniforms|museums|pools|prizes|clubs|maps|phones|shops"
+)
+_PLACES = "|please|at school|in town|for everyone|on Fridays|in winter|next year|near home|for parents|at night"
 
 # Measured inside the page, from the action to the first frame drawn after its effect.
 _TIMED = """async () => {{
@@ -23,7 +36,14 @@ _TIMED = """async () => {{
     do await frame(); while (!({effect}));
     return performance.now() - start;
 }}"""
-_STACKS_SHOW = "$('#board .card') && $('#progress').hidden"
+_SCROLLED = """async (frames) => {
+    const times = [];
+    while (times.length <= frames) {
+        times.push(await new Promise(requestAnimationFrame));
+        scrollBy(0, 60);
+    }
+    return times.slice(1).map((time, at) => time - times[at]);
+}"""
 
 
 @contextmanager
@@ -35,43 +55,73 @@ def chromium() -> Iterator[Browser]:
             yield browser
 
 
-def time_board(url: str, texts: list[str]) -> dict[str, float]:
-    """Milliseconds from a paste to its stacks, to open them by link, for one move and for one search keystroke."""
-    with chromium() as browser:
-        page = browser.new_page(viewport={"width": 1920, "height": 1080})
+def answers(count: int) -> list[str]:
+    """Made-up answers, all different, so that each is a card."""
+    parts = itertools.product(*(words.split("|") for words in (_WISHES, _THINGS, _PLACES)))
+    return random.Random(0).sample([" ".join(part).strip() for part in parts], count)
+
+
+def time_board(browser: Browser, url: str, texts: list[str], repeats: int = 5) -> dict[str, float]:
+    """Milliseconds, each the median of its repeats. Every visit starts with an empty cache."""
+    with ideastack.Client(url) as client:
+        job = client.submit(texts)
+        job.wait()
+    runs = []
+    for _ in range(repeats):
+        with _visit(browser, url) as page:
+            load = _timed(page, "start = 0", "$('#start')?.hidden === false")
+        with _visit(browser, job.link) as page:
+            runs.append({"load the first page": load, **_use(page)})
+    return {name: median(run[name] for run in runs) for name in runs[0]}
+
+
+@contextmanager
+def _visit(browser: Browser, url: str) -> Iterator[Page]:
+    with browser.new_page(viewport={"width": 1920, "height": 1080}) as page:
         page.set_default_timeout(PATIENCE_MS)
-        page.goto(url)
-        page.evaluate("(text) => { document.querySelector('#answers').value = text }", "\n".join(texts))
-        pasted = _timed(
-            page, "$('#submit').click()", f"!$('#start-error').hidden || !$('#trouble').hidden || {_STACKS_SHOW}"
-        )
-        if not page.locator("#board .card").count():
-            raise RuntimeError(f"The board shows no stacks: {page.locator('[role=alert]:visible').all_inner_texts()}")
-        opened = []
-        for _ in range(REPEATS):
-            page.reload(wait_until="commit")
-            opened.append(_timed(page, "start = 0", _STACKS_SHOW))
-        return {
-            "paste_to_stacks": round(pasted, 1),
-            "open_by_link": round(median(opened), 1),
-            "move": round(median(_move(page) for _ in range(REPEATS)), 1),
-            "search_keystroke": round(median(_search(page, letter) for letter in "etaoi"), 1),
-        }
+        page.goto(url, wait_until="commit")
+        yield page
+
+
+def _use(page: Page) -> dict[str, float]:
+    figures = {"open a job by its link": _timed(page, "start = 0", "$('#board .card')")}
+    page.locator("#board .card").first.click()
+    figures["move a card"] = _timed(page, "$('#new-stack').click()", "$('#dock').hidden || !$('#toast').hidden")
+    if page.locator("#toast").is_visible():
+        raise RuntimeError(page.locator("#toast-text").inner_text())
+    for name, query in (("search, first letter", "e"), ("search, next letter", "es"), ("clear the search", "")):
+        typing = f"$('#search').value = '{query}'; $('#search').dispatchEvent(new Event('input'))"
+        figures[name] = _timed(page, typing, "true")
+    frames = page.evaluate(_SCROLLED, SCROLLED_FRAMES)
+    return figures | {
+        "frame while scrolling, median": median(frames),
+        "frame while scrolling, p95": quantiles(frames, n=20)[-1],
+        "frame while scrolling, longest": max(frames),
+    }
 
 
 def _timed(page: Page, action: str, effect: str) -> float:
     return float(page.evaluate(_TIMED.format(action=action, effect=effect)))
 
 
-def _move(page: Page) -> float:
-    page.locator("#board .card").first.click()
-    return _timed(page, "$('#new-stack').click()", "$('#dock').hidden || !$('#toast').hidden")
-
-
-def _search(page: Page, letter: str) -> float:
-    return _timed(page, f"$('#search').value = '{letter}'; $('#search').dispatchEvent(new Event('input'))", "true")
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("sizes", metavar="SIZE", type=int, nargs="*", default=[300, 5000], help="cards in a job")
+    parser.add_argument("--answers", metavar="FILE", type=Path, help="an answer on each line; made up by default")
+    arguments = parser.parse_args()
+    most = max(arguments.sizes)
+    texts = [*dict.fromkeys(arguments.answers.read_text("utf-8").splitlines())] if arguments.answers else answers(most)
+    if len(texts) < most:
+        parser.error(f"The file has only {len(texts):,} different answers")
+    with Stack(models="fast") as stack, chromium() as browser:
+        stack.start_all(("live", "bulk"))
+        columns = [time_board(browser, stack.url, texts[:size]) for size in arguments.sizes]
+        print(f"Chromium {browser.version}, headless, 1920 x 1080\n")
+    print("| ms |", *(f"{size:,} cards |" for size in arguments.sizes))
+    print("| --- |" + " ---: |" * len(columns))
+    for name in columns[0]:
+        print(f"| {name} |", *(f"{column[name]:,.0f} |" for column in columns))
 
 
 if __name__ == "__main__":
-    for name, figure in time_board(sys.argv[1], Path(sys.argv[2]).read_text("utf-8").splitlines()).items():
-        print(f"{name:18}{figure:10,.1f} ms")
+    main()

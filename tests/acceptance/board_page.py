@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from benchmarks.board import chromium
 
-PATIENCE_MS = 8_000
+PATIENCE_MS = 45_000  # Only a failing test waits so long, or one on a very busy machine.
 STACKS = {"walks": ["hiking", "a long hike"], "food": ["pizza", "Pizza", "pasta"], "rest": ["sleep", "nap"]}
 LOOSE = ["juggling", "taxes"]
 

@@ -39,6 +39,35 @@ def test_stacks_merge_and_loose_cards_pair_and_all_of_it_is_undone(board):
     assert board.job()["result"] == before
 
 
+def test_picked_cards_are_dragged_together_onto_the_dock(board):
+    board.arrange()
+    mouse = board.open().page.mouse
+    board.card("nap").click()
+    board.card("taxes").click()
+    board.card("nap").hover()
+    mouse.down()
+    board.card("sleep").hover()
+    expect(board.button("Withdraw")).to_be_hidden()
+    for _ in range(2):  # The second move is the first over the target.
+        board.button("New stack").hover()
+    mouse.up()
+    expect(board.page.locator("#status")).to_contain_text("4 stacks")
+    assert ["nap", "taxes"] in map(sorted, board.saved().values())
+
+
+def test_a_screen_reader_finds_each_stack_and_its_cards_by_name(board):
+    board.arrange({"food": STACKS["food"]}, [])
+    expect(board.open().stack("food")).to_match_aria_snapshot("""
+        - heading "food" [level=2]:
+          - button "food"
+        - button "Select food"
+        - button "Pick all 3 in food"
+        - listbox "food":
+          - option "pizza ×2"
+          - option "pasta"
+    """)
+
+
 def test_everything_works_by_keyboard(board):
     board.arrange()
     keyboard = board.open().page.keyboard
@@ -107,6 +136,7 @@ def test_markup_stays_text_and_right_to_left_text_runs_that_way(board):
     expect(board.page.locator("#made, img[src=x], body script")).to_have_count(0)
     expect(board.card("مرحبا بالعالم!").locator(".text")).to_have_css("direction", "rtl")
     expect(board.card("hello").locator(".text")).to_have_css("direction", "ltr")
+    expect(board.stack("שלום!").locator("header")).to_have_css("direction", "rtl")
 
 
 def test_five_thousand_cards_keep_the_page_small_and_are_all_in_reach(board):

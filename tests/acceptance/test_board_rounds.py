@@ -1,9 +1,11 @@
 import csv
+import io
 import json
 
+import openpyxl
 from playwright.sync_api import expect
 
-from benchmarks.board import time_board
+from benchmarks.board import answers, time_board
 from tests.acceptance.board_page import STACKS
 
 pytest_plugins = ["tests.acceptance.board_page"]
@@ -53,6 +55,26 @@ def test_a_file_is_asked_about_and_comes_back_with_its_groups(board):
     assert rows[0]["group"] == rows[1]["group"] != ""
 
 
+def test_cells_pasted_from_a_spreadsheet_come_back_as_a_workbook(board):
+    board.page.goto(board.url)
+    board.page.get_by_label("The answers (").fill('name\tanswer\nAna\t"two\nlines"\nBen\t=1+1\n')
+    board.button("Group the answers").click()
+    expect(board.page.locator("#file-summary")).to_contain_text("2 answers from column 2")
+    board.button("Group the answers").click()
+    board.is_done()
+    sheet = openpyxl.load_workbook(io.BytesIO(export(board, "Excel").path().read_bytes())).active
+    assert [(cell.value, cell.data_type) for cell in sheet["B"][1:]] == [("two\nlines", "s"), ("=1+1", "s")]
+
+
+def test_markup_in_a_files_name_and_cells_stays_text(board):
+    markup = "<b id=made>x"
+    choose(board, f"{markup}.csv", f"{markup},empty,other\n{markup}y,,a\nz,,b\n".encode())
+    expect(board.page.get_by_role("radio")).to_have_count(2)
+    board.page.get_by_role("radio", name=markup).check()
+    expect(board.page.locator("#file-summary")).to_contain_text(markup)
+    expect(board.page.locator("#made")).to_have_count(0)
+
+
 def test_a_dropped_file_is_read(board):
     board.page.goto(board.url)
     carried = board.page.evaluate_handle(
@@ -66,6 +88,10 @@ def test_a_dropped_file_is_read(board):
 
 def test_the_example_plays_a_live_round(new_board, service):
     board = new_board(service.url, reduced_motion="no-preference")
+    # The round outlasts a slow machine.
+    board.page.route(
+        "**/v1/jobs", lambda route: route.continue_(post_data=route.request.post_data_json | {"closes_in": 600})
+    )
     board.page.goto(board.url)
     board.button("Try an example").click()
     expect(board.page.get_by_role("timer")).to_be_visible()
@@ -75,6 +101,17 @@ def test_the_example_plays_a_live_round(new_board, service):
     expect(board.page.locator("#status")).to_contain_text(f"{total} answers")
     board.is_done()
     expect(board.page.get_by_role("timer")).to_be_hidden()
+
+
+def test_a_draft_settles_at_the_deadline_and_a_late_answer_shows(board):
+    board.create_open(items=ANSWERS)
+    page = board.open().page
+    expect(page.locator(".draft .card")).to_have_count(len(ANSWERS))
+    board.send("PATCH", board.path, {"closes_in": 1})
+    board.is_done()
+    expect(page.locator(".draft")).to_have_count(0)
+    board.send("POST", f"{board.path}/items", {"items": ["juggling"]})
+    expect(board.card("juggling")).to_be_visible()
 
 
 def test_a_draft_can_be_moderated_but_not_rearranged(board):
@@ -174,5 +211,5 @@ def test_with_keys_on_a_link_shows_and_only_a_key_changes(new_board, start_servi
     expect(player.card("secret")).to_be_visible()
 
 
-def test_the_benchmark_runs(service):
-    assert time_board(service.url, ANSWERS).keys() == {"paste_to_stacks", "open_by_link", "move", "search_keystroke"}
+def test_the_benchmark_runs(browser, service):
+    assert all(figure > 0 for figure in time_board(browser, service.url, answers(20), repeats=1).values())

@@ -37,14 +37,9 @@ export function move(ids, target) {
       target === "ungrouped" ? { ungrouped: items } : { groups: [group] },
     );
     const moved = new Set(items);
-    const sources = groups.filter((each) => each.items.some((item) => moved.has(item.id)));
-    history.push(
-      restoring(
-        path,
-        sources,
-        ungrouped.filter((item) => moved.has(item.id)),
-      ),
-    );
+    const origins = groups.filter((each) => each.items.some((item) => moved.has(item.id)));
+    const wereLoose = ungrouped.filter((item) => moved.has(item.id));
+    history.push(restoring(path, origins, wereLoose));
     for (const id of ids) round.picked.delete(id);
     accept(job);
     announce(`Moved ${counted(items.length, "answer")} to ${name}.`);

@@ -18,10 +18,13 @@ export async function playExample() {
 
 async function send(id, waiting) {
   const pause = TYPING_MS / waiting.length;
+  const end = performance.now() + TYPING_MS;
   while (waiting.length) {
     await new Promise((resolve) => setTimeout(resolve, pause * (0.4 + 1.2 * Math.random())));
+    // By the clock, so that a slow line makes no answer late.
+    const due = Math.max(1, waiting.length - Math.ceil((end - performance.now()) / pause));
     // Once the round is closed or left, the rest go at once, so that its link shows them all.
-    const items = waiting.splice(0, round.id === id && round.job?.status === "open" ? 1 : Infinity);
+    const items = waiting.splice(0, round.id === id && round.job?.status === "open" ? due : Infinity);
     await request("POST", `${jobPath(id)}/items`, { items });
     if (round.id !== id) continue;
     const present = itemIds();

@@ -42,7 +42,7 @@ function drawCard({ text, ids, count, picked, arriving }, at, editable, pickable
     "li",
     { class: arriving ? "card arriving" : "card", "data-key": `card ${ids[0]}`, ...state },
     element("span", { class: text.trim() ? "text" : "text blank", dir: "auto" }, text.trim() || "(blank)"),
-    count > 1 && element("span", { class: "count" }, `×${figure(count)}`),
+    count > 1 && element("span", { class: "count", dir: "ltr" }, `×${figure(count)}`),
   );
   idsOn.set(card, ids);
   return card;

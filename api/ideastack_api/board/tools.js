@@ -5,9 +5,10 @@ import { $ } from "./dom.js";
 import { round } from "./round.js";
 
 const DETAILS = ["Coarsest", "Coarser", "Usual", "Finer", "Finest"];
+// A phone shows part of a picture's width: `scroll` brings the tree's texts, or the chart's topics, into view.
 const PICTURES = {
-  dendrogram: ["Dendrogram", "The tree of the answers, and where it was cut into stacks"],
-  chart: ["Topics chart", "The most frequent words, before and after they were joined into topics"],
+  dendrogram: { name: "Dendrogram", alt: "The tree of the answers, and where it was cut into stacks", scroll: 0.5 },
+  chart: { name: "Topics chart", alt: "The most frequent words, before and after they were joined", scroll: 1 },
 };
 const SETTLE_MS = 250; // Arrow keys step through the choices on the way to one.
 
@@ -51,8 +52,11 @@ function showPicture() {
   // As an image, an SVG can run nothing and load nothing.
   URL.revokeObjectURL($("picture-image").src);
   const url = URL.createObjectURL(new Blob([picture], { type: "image/svg+xml" }));
-  $("picture-name").textContent = PICTURES[kind][0];
-  Object.assign($("picture-image"), { src: url, alt: PICTURES[kind][1] });
+  const { name, alt, scroll } = PICTURES[kind];
+  const frame = $("picture-image").parentElement;
+  const onload = () => (frame.scrollLeft = scroll * (frame.scrollWidth - frame.clientWidth));
+  $("picture-name").textContent = name;
+  Object.assign($("picture-image"), { src: url, alt, onload });
   Object.assign($("picture-link"), { href: url, download: `${kind}.svg` });
 }
 

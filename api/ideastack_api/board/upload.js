@@ -60,10 +60,10 @@ function show(table) {
   const choice = (name, at) =>
     element(
       "label",
-      {},
+      { hidden: table.samples[at] ? null : "" },
       element("input", { type: "radio", name: "column", value: at + 1, checked: table.column === at + 1 ? "" : null }),
       element("span", { dir: "auto" }, name || `Column ${at + 1}`),
-      element("small", { dir: "auto" }, table.samples[at] || "(empty)"),
+      element("small", { dir: "auto" }, table.samples[at]),
     );
   if (column === null) $("columns").replaceChildren(...table.columns.map(choice));
   $("column-choice").hidden = table.columns.length < 2;

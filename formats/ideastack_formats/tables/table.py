@@ -47,7 +47,7 @@ class Table:
 
     @cached_property
     def item_rows(self) -> list[int]:
-        """The rows that are items: all below the header but the wholly empty ones, and the header of an appended file."""
+        """The rows that are items: all below the header, but for empty ones and repeats of the header."""
         below = range(self.start, len(self.rows))
         if self.keeps_blanks:
             return list(below)
