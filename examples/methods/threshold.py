@@ -9,6 +9,6 @@ TAGS = [
 
 result = ideastack.group(TAGS, method="threshold", max_groups=4, naming="diverse")
 
-print(f"Cut at a cosine distance of {result.details['threshold']}")
+print(f"Cut at a cosine distance of {result.details['threshold']:.2f}")
 for group in result.groups:
     print(f"{group.name}: {', '.join(item.text for item in group.items)}")

@@ -1,6 +1,8 @@
 """What a group of keywords says about its theme: further keywords, and its main direction."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from itertools import compress
 
 import numpy as np
 
@@ -8,6 +10,7 @@ from ideastack_formats.options import Options
 from ideastack_models.arrays import Floats, Ints, chunks, unit
 from ideastack_models.cleaning import clean, fold
 from ideastack_models.encoders.word_vectors import WordVectors
+from ideastack_models.ranking import highest
 from ideastack_models.room import Room
 
 # Vector files list the most frequent words first, and end in misspellings.
@@ -17,15 +20,13 @@ _CENTRES_AT_ONCE = 128
 
 def suggest(room: Room, clusters: Sequence[Ints], options: Options) -> list[list[str]]:
     """For each cluster, the candidates nearest its centre that the room does not hold already."""
-    words, vectors = _candidates(room, options)
-    count = min(options.suggestions, len(words))
-    if not count:
+    if not options.suggestions:
         return [[] for _ in clusters]
+    words, vectors = _candidates(room, options)
     suggestions = []
     for part in chunks(len(clusters), _CENTRES_AT_ONCE):
-        for nearness in room.totals(clusters[part]) @ vectors.T:
-            nearest = np.argpartition(-nearness, count - 1)[:count]
-            suggestions.append([words[at] for at in nearest[np.argsort(-nearness[nearest], kind="stable")]])
+        nearest = highest(room.totals(clusters[part]) @ vectors.T, min(options.suggestions, len(words)))
+        suggestions += [[words[at] for at in row] for row in nearest]
     return suggestions
 
 
@@ -42,16 +43,24 @@ def main_axis(members: Floats) -> Ints:
 
 def _candidates(room: Room, options: Options) -> tuple[list[str], Floats]:
     backend = room.encoder.backend
-    offered = sorted(options.candidates)
-    if not offered and isinstance(backend, WordVectors):
-        offered = backend.vocabulary[:VOCABULARY_SEARCHED]
+    if options.candidates or not isinstance(backend, WordVectors):
+        spellings, vectors = _encoded(sorted(options.candidates), room.encoder.encode)
+    else:
+        spellings, vectors = _vocabulary(backend)
+    taken = {*map(fold, room.texts), *(fold(clean(text)) for text in options.ignore)}
+    new = vectors.any(axis=1) & np.array([key not in taken for key in spellings], bool)
+    return list(compress(spellings.values(), new)), vectors[new]
+
+
+@lru_cache(maxsize=1)
+def _vocabulary(backend: WordVectors) -> tuple[dict[str, str], Floats]:
+    """Kept, since a live job asks at every draft; and not through the encoder, whose cache it would only flush."""
+    return _encoded(backend.vocabulary[:VOCABULARY_SEARCHED], backend.compute)
+
+
+def _encoded(words: Sequence[str], encode: Callable[[Sequence[str]], Floats]) -> tuple[dict[str, str], Floats]:
+    """The first spelling of each word, by its fold, and their unit vectors."""
     spellings: dict[str, str] = {}
-    for word in offered if options.suggestions else []:
+    for word in words:
         spellings.setdefault(fold(clean(word)), word)
-    taken = {"", *map(fold, room.texts), *(fold(clean(text)) for text in options.ignore)}
-    words = [word for key, word in spellings.items() if key not in taken]
-    # A whole vocabulary would only flush the encoder's cache.
-    compute = backend.compute if isinstance(backend, WordVectors) else room.encoder.encode
-    vectors = unit(compute([clean(word) for word in words]))
-    readable = np.flatnonzero(vectors.any(axis=1))
-    return [words[at] for at in readable], vectors[readable]
+    return spellings, unit(encode([clean(word) for word in spellings.values()]))

@@ -75,6 +75,12 @@ def test_a_batch_judge_gets_batches():
     assert len(sizes) < sum(sizes) / 3
 
 
+def test_batches_grow_although_the_clusters_are_few():
+    sizes = []
+    group(map(str, range(400)), judge=BatchJudge(lambda pairs: sizes.append(len(pairs)) or [True] * len(pairs)))
+    assert len(sizes) < 60
+
+
 @pytest.mark.parametrize(
     ("judge", "cause"),
     [

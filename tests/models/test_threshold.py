@@ -31,6 +31,7 @@ def test_max_groups_finds_the_categories():
 def test_max_groups_takes_the_lowest_threshold_that_fits(max_groups):
     result = group(max_groups=max_groups)
     assert len(result.groups) == max_groups
+    assert group(threshold=result.details["threshold"]).labels == result.labels
     assert len(group(threshold=result.details["threshold"] - 0.001).groups) > max_groups
 
 

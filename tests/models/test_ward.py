@@ -7,8 +7,8 @@ from scipy.spatial.distance import pdist
 import ideastack
 from ideastack import IdeastackError
 from ideastack_formats.options import Options
-from ideastack_models.agglomeration import gently_focused
-from ideastack_models.arrays import members_of
+from ideastack_models.agglomeration import gently_focused, grow_tree
+from ideastack_models.arrays import members_of, unit
 from ideastack_models.encoders import load_encoder
 from ideastack_models.keywords import main_axis
 from ideastack_models.methods import ward
@@ -60,6 +60,11 @@ def test_a_branch_stops_the_first_time_that_it_is_refused():
     chain = np.array([[0, 1, 1, 2], [2, 4, 2, 3], [3, 5, 3, 4]], float)
     branches = ward._grow_branches(chain, lambda merge, left, right: merge != 1)
     assert sorted(branches.values()) == [[0, 1], [2], [3]]
+
+
+def test_a_branchs_inertia_follows_from_the_tree():
+    points = unit(np.random.default_rng(0).normal(size=(50, 8)).astype(np.float32))
+    assert ward._inertias(grow_tree(points, "ward"))[-1] == pytest.approx(50 * points.var(axis=0).sum(), rel=1e-4)
 
 
 def test_the_gap_cut_needs_no_threshold_and_takes_none():

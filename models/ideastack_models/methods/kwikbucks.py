@@ -11,6 +11,7 @@ from ideastack_models.agglomeration import condensed_index, cosine_distances, ge
 from ideastack_models.arrays import Floats, Ints, chunks, members_of
 from ideastack_models.judging.hearing import Hearing, Pair
 from ideastack_models.plain.kmeans import centres_of
+from ideastack_models.ranking import highest
 from ideastack_models.room import Grouping, Room
 
 BUDGET_PER_TEXT = 3
@@ -50,14 +51,8 @@ def _nearest_neighbours(points: Floats) -> Ints:
     for part in chunks(len(points), _ROWS_AT_ONCE):
         nearness = points[part] @ points.T
         np.fill_diagonal(nearness[:, part], -np.inf)
-        found.append(_best(nearness, min(LINKING_NEIGHBOURS, len(points) - 1)))
+        found.append(highest(nearness, min(LINKING_NEIGHBOURS, len(points) - 1)))
     return np.concatenate(found)
-
-
-def _best(scores: Floats, count: int) -> Ints:
-    """The columns of each row's highest scores, the highest first."""
-    columns = np.argpartition(-scores, max(count - 1, 0), axis=1)[:, :count]
-    return np.take_along_axis(columns, np.argsort(-np.take_along_axis(scores, columns, 1), kind="stable"), 1)
 
 
 def _place(points: Floats, neighbours: Ints, hearing: Hearing) -> Ints:
@@ -94,7 +89,7 @@ def _assign(batch: Ints, nearness: Floats, labels: Ints, neighbours: Ints, heari
     affordable = PLACING_SHARE * hearing.left / (~placed).sum()
     depth = int(np.clip(affordable, 1, min(MAX_PIVOTS_ASKED, scores.shape[1])))
     homes = np.full(len(batch), -1, np.intp)
-    for choices in _best(scores, depth).T:
+    for choices in highest(scores, depth).T:
         waiting = homes < 0
         # The judge is likelier to see a likeness to the cluster's nearest member than to its pivot.
         members = np.where(labels == choices[waiting, None], nearness[waiting], -np.inf).argmax(axis=1)

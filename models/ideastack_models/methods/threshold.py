@@ -15,7 +15,7 @@ def group(room: Room, options: Options) -> Grouping:
     tree = grow_tree(gently_focused(room), "average")
     threshold = _choose_threshold(tree, room.counts, options)
     labels = fcluster(tree, threshold, "distance") - 1 if len(tree) else np.zeros(1)
-    return Grouping(labels.astype(np.intp), details=lambda groups, rows: {"threshold": round(threshold, 4)})
+    return Grouping(labels.astype(np.intp), details=lambda groups, rows: {"threshold": threshold})
 
 
 def _choose_threshold(tree: Tree, counts: Ints, options: Options) -> float:
