@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from redis import RedisError
 
 from ideastack_jobs.record import Record
-from ideastack_jobs.scripts import PREFIX
+from ideastack_jobs.scripts import PREFIX, RETRY_SECONDS
 from ideastack_jobs.store import Store
 
 PING_SECONDS = 5
@@ -71,7 +71,7 @@ class Changes:
             try:
                 self._listen_once()
             except RedisError:
-                time.sleep(0.2)
+                time.sleep(RETRY_SECONDS)
 
     def _listen_once(self) -> None:
         with self._store.scripts.redis.pubsub() as channel:

@@ -1,6 +1,7 @@
 """The whole service on one machine."""
 
 import base64
+import fcntl
 import os
 import secrets
 import time
@@ -9,10 +10,10 @@ from importlib.resources import files
 from pathlib import Path
 from subprocess import Popen
 from tempfile import TemporaryDirectory
+from typing import IO
 
 import click
 import httpx2
-from filelock import FileLock, Timeout
 from platformdirs import user_data_path
 from redis import RedisError
 
@@ -38,11 +39,13 @@ def serve(host: str, port: int, data: Path | None, processes: int | None, exampl
     parts = workers(processes or usable_cores(), autoscale=True) | {
         "api": ideastack("api", "--host", host, "--port", port)
     }
+    lock = None
     with ExitStack() as stack:
         if os.environ.get("REDIS_URL"):
             _check_redis(settings)
         else:
-            _take(stack, data)
+            lock = stack.enter_context((data / "lock").open("ab"))
+            _take(lock, data)
             # Not in the data folder: a socket's path is limited to about 100 bytes.
             socket = Path(stack.enter_context(TemporaryDirectory(prefix="ideastack-"))) / "redis"
             parts["redis"] = redis_command(data, socket)
@@ -50,7 +53,7 @@ def serve(host: str, port: int, data: Path | None, processes: int | None, exampl
         os.environ.setdefault("IDEASTACK_LOG_LEVEL", "warning")
         export_ahead(settings.models[0])
         _allow_webhooks(settings, host, data)
-        supervisor = stack.enter_context(supervised(parts))
+        supervisor = stack.enter_context(supervised(parts, holding=lock))
         name = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
         url = f"http://[{name}]:{port}" if ":" in name else f"http://{name}:{port}"
         _await_ready(url, supervisor, data)
@@ -60,10 +63,10 @@ def serve(host: str, port: int, data: Path | None, processes: int | None, exampl
         supervisor.wait()
 
 
-def _take(stack: ExitStack, data: Path) -> None:
+def _take(lock: IO[bytes], data: Path) -> None:
     try:
-        stack.enter_context(FileLock(data / "lock", blocking=False))
-    except Timeout:
+        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
         raise IdeastackError(f"Another service keeps its jobs in {data}. Stop it, or give this one --data") from None
 
 

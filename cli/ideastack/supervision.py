@@ -11,6 +11,7 @@ from configparser import RawConfigParser
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import IO
 
 Parts = Mapping[str, Sequence[str]]
 
@@ -27,14 +28,17 @@ def workers(processes: int, autoscale: bool) -> dict[str, list[str]]:
 
 
 @contextmanager
-def supervised(parts: Parts) -> Iterator[subprocess.Popen[bytes]]:
-    """Ctrl-C, SIGTERM, a closed terminal and leaving the block all stop every part, Redis last."""
+def supervised(parts: Parts, holding: IO[bytes] | None = None) -> Iterator[subprocess.Popen[bytes]]:
+    """Ctrl-C, SIGTERM, a closed terminal and leaving the block all stop every part, Redis last.
+
+    A lock on the file `holding` lasts as long as the parts do, even if this process is killed.
+    """
     stops = signal.SIGINT, signal.SIGTERM, signal.SIGHUP
     for number in stops:
         signal.signal(number, signal.default_int_handler)
     with TemporaryDirectory(prefix="ideastack-") as folder:
         command = [sys.executable, "-P", "-m", "supervisor.supervisord", "-c", _configure(parts, Path(folder))]
-        supervisor = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE)
+        supervisor = subprocess.Popen(command, stdin=holding or subprocess.DEVNULL, stdout=subprocess.PIPE)
         # Through a pipe, since supervisor opens its output by name, which a socket or a shared file does not allow.
         threading.Thread(target=_pass_on, args=[supervisor], daemon=True).start()
         with suppress(KeyboardInterrupt):

@@ -11,6 +11,7 @@ from redis.commands.core import Script
 from redis.retry import Retry
 
 PREFIX = "ideastack:"
+RETRY_SECONDS = 0.25  # Between tries at a Redis that is away.
 _ALLOW_OOM = "--! allow-oom"
 
 
@@ -24,7 +25,7 @@ class Scripts:
             timeout=timeout,
             socket_timeout=timeout,
             socket_connect_timeout=timeout,
-            retry=Retry(ConstantBackoff(0.25), int(patience * 4)),
+            retry=Retry(ConstantBackoff(RETRY_SECONDS), int(patience / RETRY_SECONDS)),
             protocol=2,
         )
         self.redis = redis.Redis.from_pool(pool)

@@ -11,10 +11,12 @@ from typing import Any
 import structlog
 from celery import Celery, signals
 from celery.exceptions import SecurityWarning
+from celery.worker.consumer import Consumer
+from celery.worker.state import maybe_shutdown
 
 from ideastack_formats.options import Options
 from ideastack_jobs.logs import configure_logs
-from ideastack_jobs.scripts import PREFIX, Scripts
+from ideastack_jobs.scripts import PREFIX, RETRY_SECONDS, Scripts
 from ideastack_jobs.settings import Settings
 from ideastack_worker.autoscaler import LoadAutoscaler
 from ideastack_worker.clock import run_clock
@@ -64,16 +66,20 @@ def run_worker(settings: Settings, queue: str, processes: int, autoscale: bool, 
     )
 
     def start_clock(**_: object) -> None:
-        arguments = watching, queue, lambda: int(worker.pool.num_processes)
+        arguments = watching, queue, lambda: int(worker.pool.num_processes), alive_file
         threading.Thread(target=run_clock, args=arguments, daemon=True).start()
-        if alive_file:  # On the loop that takes messages, so that it stops if that loop hangs.
-            alive_file.touch()
-            worker.timer.call_repeatedly(1, alive_file.touch)
         _log.info("worker ready", queue=queue)
 
     signals.worker_ready.connect(start_clock, weak=False)
     worker.start()
     return int(worker.exitcode or 0)
+
+
+class _PromptConsumer(Consumer):  # type: ignore[misc]
+    """Celery's own waits up to 30 s between tries at a Redis that was away, while deadlines pass."""
+
+    def ensure_connected(self, connection: Any) -> Any:
+        return connection.ensure_connection(interval_start=RETRY_SECONDS, interval_step=0, callback=maybe_shutdown)
 
 
 def _celery(settings: Settings) -> Celery:
@@ -95,6 +101,7 @@ def _celery(settings: Settings) -> Celery:
         worker_disable_rate_limits=True,
         worker_redirect_stdouts=False,
         worker_proc_alive_timeout=120,
+        worker_consumer=_PromptConsumer,
         worker_autoscaler=LoadAutoscaler,
     )
     return app

@@ -3,6 +3,7 @@
 import secrets
 import time
 from collections.abc import Callable
+from pathlib import Path
 
 import structlog
 from pydantic_core import to_json
@@ -10,7 +11,7 @@ from redis import RedisError
 
 from ideastack_formats.problems import IdeastackError
 from ideastack_jobs.leases import RENEW_SECONDS
-from ideastack_jobs.scripts import PREFIX, Scripts
+from ideastack_jobs.scripts import PREFIX, RETRY_SECONDS, Scripts
 
 LONGEST_SLEEP = 1.0
 PATIENCE = RENEW_SECONDS + 0.5  # After an outage, before a silent worker counts as dead.
@@ -29,10 +30,12 @@ def tick(scripts: Scripts, **arguments: object) -> float:
     return LONGEST_SLEEP if microseconds < 0 else min(float(microseconds) / 1e6, LONGEST_SLEEP)
 
 
-def run_clock(scripts: Scripts, queue: str, processes: Callable[[], int]) -> None:
+def run_clock(scripts: Scripts, queue: str, processes: Callable[[], int], alive_file: Path | None) -> None:
     """Tick for ever, and report this worker's processes once a second."""
     node, away = secrets.token_hex(6), False
+    show_life = alive_file.touch if alive_file else lambda: None
     while True:
+        show_life()
         try:
             with scripts.redis.pubsub() as alarms:
                 alarms.subscribe(f"{PREFIX}clock")
@@ -45,6 +48,7 @@ def run_clock(scripts: Scripts, queue: str, processes: Callable[[], int]) -> Non
                     if now >= reported:
                         reported = now + LONGEST_SLEEP / 2
                         report = {"node": node, "queue": queue, "processes": processes()}
+                        show_life()
                     patient = round(1000 * (back + PATIENCE - now))
                     sleep = tick(scripts, patient=patient if patient > 0 else None, **report)
                     away = False
@@ -54,4 +58,4 @@ def run_clock(scripts: Scripts, queue: str, processes: Callable[[], int]) -> Non
             if not away:
                 _log.warning("Redis is away", cause=type(error).__name__)
             away = True
-            time.sleep(0.25)
+            time.sleep(RETRY_SECONDS)
