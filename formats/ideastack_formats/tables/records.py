@@ -58,7 +58,7 @@ def read_records(document: Any) -> Table:
     check_size(len(values), len(names))
     rows: list[Row] = [[_cell(record.get(name)) for name in names] for record in records]
     ids = _ids([row[names.index("id")] for row in rows]) if set(names) == {"id", "text"} else None
-    return Table([names, *rows], header=[0], start=1, prompt=prompt, ids=ids, keeps_blanks=True)
+    return Table([[*names], *rows], header=[0], start=1, prompt=prompt, ids=ids, keeps_blanks=True)
 
 
 def _list_inside(document: dict[str, Any]) -> Any:
