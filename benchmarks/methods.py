@@ -27,6 +27,7 @@ from ideastack_models.words import stop_words_of
 
 Found = TypeVar("Found")
 LabelledRoom = dict[str, Any]
+Seconds = dict[str, float]  # By clock.
 
 PARTS = ("tags", "topics", "rooms", "kwikbucks", "cross-encoders")
 MAX_GROUPS = 199
@@ -138,19 +139,23 @@ def _torch_model(model: str) -> Any:
     return loaded
 
 
-def _run_ours(texts: Sequence[str], model: str, **options: Any) -> tuple[ideastack.Result, float]:
+def _run_ours(texts: Sequence[str], model: str, **options: Any) -> tuple[ideastack.Result, Seconds]:
     ideastack.group(["warm", "warmer", "warm up"], model=model, **options)
     load_encoder(model).forget()
     return _timed(partial(ideastack.group, texts, model=model, **options))
 
 
-def _timed(work: Callable[[], Found]) -> tuple[Found, float]:
-    start = time.perf_counter()
-    return work(), time.perf_counter() - start
+def _timed(work: Callable[[], Found]) -> tuple[Found, Seconds]:
+    start, processor_start = time.perf_counter(), time.process_time()
+    found = work()
+    return found, {"elapsed": time.perf_counter() - start, "processor": time.process_time() - processor_start}
 
 
-def _report_speed(published: float, ours: float) -> None:
-    click.echo(f"published {published:.1f} s, ours {ours:.1f} s: {published / ours:.1f}x as fast")
+def _report_speed(published: Seconds, ours: Seconds) -> None:
+    for clock, seconds in published.items():
+        click.echo(
+            f"{clock:12}published {seconds:.1f} s, ours {ours[clock]:.1f} s: {seconds / ours[clock]:.1f}x as fast"
+        )
 
 
 def _ranking(result: ideastack.Result) -> list[tuple[str, set[int]]]:
