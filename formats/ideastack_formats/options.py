@@ -7,6 +7,7 @@ from pydantic import FailFast, Field, PlainValidator, StrictBool, StrictFloat, S
 
 from ideastack_formats.items import MAX_ITEMS
 from ideastack_formats.judges import JudgeFunction
+from ideastack_formats.languages import language_codes
 from ideastack_formats.problems import IdeastackError
 from ideastack_formats.shape import Input
 
@@ -122,6 +123,8 @@ class Options(Input):
             raise IdeastackError("There are more of these than max_groups allows", field="seed_groups")
         if self.cut == "gap" and self.threshold is not None:
             raise IdeastackError("The gap cut finds its own threshold", field="threshold")
+        if self.language:
+            language_codes(self.language)
         return self
 
     @property

@@ -6,7 +6,7 @@ from functools import cache
 
 import stopwordsiso
 
-from ideastack_formats.problems import IdeastackError
+from ideastack_formats.languages import language_codes
 
 DETECTED_LANGUAGES = ("en", "es", "pt", "de", "fr", "nl", "no")
 # The share of all words that a further language's stop words have to cover. They are about half of a language's
@@ -31,11 +31,7 @@ def stop_words(language: str | None, counts: Counter[str]) -> set[str]:
     """Those of the languages named, as "de,en", or else of the languages that these words seem to be in."""
     if language is None:
         return _detected_stop_words(counts)
-    codes = [code.strip().lower().partition("-")[0] for code in language.split(",")]
-    codes = ["no" if code in ("nb", "nn") else code for code in codes]
-    if not all(map(stopwordsiso.has_lang, codes)):
-        raise IdeastackError(f"There are stop words for {', '.join(sorted(stopwordsiso.langs()))}", field="language")
-    return {word for code in codes for word in stop_words_of(code)}
+    return {word for code in language_codes(language) for word in stop_words_of(code)}
 
 
 def is_stop_word(word: str) -> bool:

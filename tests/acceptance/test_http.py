@@ -68,6 +68,7 @@ def test_an_empty_request_is_a_job(http):
         ({"options": {"colour": 1}}, 422, "options.colour"),
         ({"options": {"detail": 3}}, 422, "options.detail"),
         ({"options": {"threshold": 0.5}}, 422, "options.threshold"),
+        ({"options": {"method": "topics", "language": "Klingon"}}, 422, "options.language"),
         ({"options": {"model": "./folder"}}, 422, "options.model"),
         ({"options": {"method": "topics"}, "closes_in": 5}, 422, "closes_in"),
         ({"deadline": "2020-01-01T10:00:00"}, 422, "deadline"),
