@@ -8,7 +8,7 @@ import json
 import time
 import zlib
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 from statistics import mean
 from typing import Any, TypeVar
@@ -19,8 +19,9 @@ from sklearn.metrics import adjusted_mutual_info_score, adjusted_rand_score
 
 import ideastack
 from benchmarks import published_methods
+from benchmarks.recipe import torch_model
 from ideastack_formats.judges import JudgeFunction
-from ideastack_formats.models import JUDGES, full_name
+from ideastack_formats.models import JUDGES
 from ideastack_models.encoders import load_encoder
 from ideastack_models.methods.topics import DEFAULT_FACTOR
 from ideastack_models.words import stop_words_of
@@ -57,7 +58,7 @@ def measure_tags(path: Path, model: str) -> None:
     tags, categories = _columns(path)
     known = [at for at, category in enumerate(categories) if category and ";" not in category]
     ours, our_seconds = _run_ours(tags, model, method="threshold", max_groups=MAX_GROUPS, naming="diverse")
-    (labels, names), seconds = _timed(partial(published_methods.group_tags, _torch_model(model), tags, MAX_GROUPS))
+    (labels, names), seconds = _timed(partial(published_methods.group_tags, torch_model(model), tags, MAX_GROUPS))
     click.echo(f"{len(tags):,} tags, of which {len(known):,} have exactly one category")
     for name, groups, found in ("published", len(names), labels), ("ours", len(ours.groups), _apart(ours.labels)):
         both = [categories[at] for at in known], [found[at] for at in known]
@@ -72,7 +73,7 @@ def measure_topics(path: Path, model: str) -> None:
     ours, our_seconds = _run_ours(reviews, model, method="topics")
     stop_words = stop_words_of("en")
     published, seconds = _timed(
-        partial(published_methods.rank_topics, _torch_model(model), reviews, stop_words, DEFAULT_FACTOR)
+        partial(published_methods.rank_topics, torch_model(model), reviews, stop_words, DEFAULT_FACTOR)
     )
     unmerged = ideastack.group(reviews, model=model, method="topics", factor=1.0)
     rankings = {"words alone": _ranking(unmerged), "published": published, "ours": _ranking(ours)}
@@ -128,15 +129,6 @@ def _budget_score(model: str, per_text: float, error_rate: float, room: Labelled
 def _columns(path: Path) -> list[tuple[str, ...]]:
     with path.open(encoding="utf-8", newline="") as file:
         return list(zip(*list(csv.reader(file))[1:], strict=True))
-
-
-@cache
-def _torch_model(model: str) -> Any:
-    from sentence_transformers import SentenceTransformer
-
-    loaded = SentenceTransformer(full_name(model), device="cpu")
-    loaded.encode(["warm up"])
-    return loaded
 
 
 def _run_ours(texts: Sequence[str], model: str, **options: Any) -> tuple[ideastack.Result, Seconds]:

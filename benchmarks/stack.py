@@ -90,8 +90,12 @@ class Stack:
         return self
 
     def await_ready(self) -> None:
-        workers = self.parts.keys() - {"redis", "api"}
-        until(lambda: all(self.log(name).count("worker ready") > self._were_ready[name] for name in workers), 600)
+        def is_ready(name: str) -> bool:
+            if self.parts[name].poll() is not None:
+                raise RuntimeError(f"{name} ended: {self.log(name)}")
+            return name in ("redis", "api") or self.log(name).count("worker ready") > self._were_ready[name]
+
+        until(lambda: all(map(is_ready, self.parts)), 600)
         until(lambda: httpx2.get(f"{self.url}/readyz").is_success)
 
     def signal(self, name: str, number: int) -> None:
