@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from benchmarks import cold, deadline, features, large, load
+from benchmarks import board, cold, deadline, features, large, load
 from benchmarks.measuring import Texts
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
@@ -18,6 +18,7 @@ ON_ANSWERS = {
     "rush": load.measure_rush,
     "listeners": load.measure_listeners,
     "memory": load.measure_memory,
+    "board": board.measure_board,
     "start": features.measure_start,
 }
 ON_TEXTS = {

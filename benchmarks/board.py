@@ -1,31 +1,21 @@
-"""Times the board in Chromium, on a service of its own: `python -m benchmarks.board [--answers FILE] [SIZE…]`."""
+"""Times the board in Chromium."""
 
-import argparse
-import itertools
-import random
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from statistics import median, quantiles
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
 import ideastack
+from benchmarks.measuring import Texts, row
 from benchmarks.stack import Stack
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 PATIENCE_MS = 600_000
 SCROLLED_FRAMES = 120
-
-_WISHES = "more|better|cheaper|fewer|quieter|free|newer|cleaner|bigger|we need|fix the|no more"
-_THINGS = (
-    "buses|bikes|trains|lunches|snacks|books|laptops|printers|exams|essays|meetings|emails|chairs|desks|windows|lockers"
-    "|toilets|showers|trees|gardens|concerts|films|games|parties|trips|holidays|teachers|coaches|nurses|drinks|lights"
-    "|heaters|uniforms|museums|pools|prizes|clubs|maps|phones|shops"
-)
-_PLACES = "|please|at school|in town|for everyone|on Fridays|in winter|next year|near home|for parents|at night"
+CARDS = 300, 5000
 
 # Measured inside the page, from the action to the first frame drawn after its effect.
 _TIMED = """async () => {{
@@ -55,10 +45,21 @@ def chromium() -> Iterator[Browser]:
             yield browser
 
 
-def answers(count: int) -> list[str]:
-    """Made-up answers, all different, so that each is a card."""
-    parts = itertools.product(*(words.split("|") for words in (_WISHES, _THINGS, _PLACES)))
-    return random.Random(0).sample([" ".join(part).strip() for part in parts], count)
+def measure_board(texts: Texts) -> None:
+    with Stack(models="fast") as stack, chromium() as browser:
+        stack.start_all(("live", "bulk"))
+        columns = [time_board(browser, stack.url, texts.take(cards)) for cards in CARDS]
+    row("ms", *(f"{cards:,} cards" for cards in CARDS))
+    for name in columns[0]:
+        row(name, *(column[name] for column in columns))
+
+
+def time_paste(browser: Browser, url: str, texts: list[str]) -> float:
+    """Milliseconds from submitting pasted texts to their stacks."""
+    with _visit(browser, url) as page:
+        page.locator("#answers").wait_for()
+        page.evaluate("(text) => { document.querySelector('#answers').value = text }", "\n".join(texts))
+        return _timed(page, "$('#submit').click()", "$('#board .card') && !$('#export').disabled")
 
 
 def time_board(browser: Browser, url: str, texts: list[str], repeats: int = 5) -> dict[str, float]:
@@ -102,26 +103,3 @@ def _use(page: Page) -> dict[str, float]:
 
 def _timed(page: Page, action: str, effect: str) -> float:
     return float(page.evaluate(_TIMED.format(action=action, effect=effect)))
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("sizes", metavar="SIZE", type=int, nargs="*", default=[300, 5000], help="cards in a job")
-    parser.add_argument("--answers", metavar="FILE", type=Path, help="an answer on each line; made up by default")
-    arguments = parser.parse_args()
-    most = max(arguments.sizes)
-    texts = [*dict.fromkeys(arguments.answers.read_text("utf-8").splitlines())] if arguments.answers else answers(most)
-    if len(texts) < most:
-        parser.error(f"The file has only {len(texts):,} different answers")
-    with Stack(models="fast") as stack, chromium() as browser:
-        stack.start_all(("live", "bulk"))
-        columns = [time_board(browser, stack.url, texts[:size]) for size in arguments.sizes]
-        print(f"Chromium {browser.version}, headless, 1920 x 1080\n")
-    print("| ms |", *(f"{size:,} cards |" for size in arguments.sizes))
-    print("| --- |" + " ---: |" * len(columns))
-    for name in columns[0]:
-        print(f"| {name} |", *(f"{column[name]:,.0f} |" for column in columns))
-
-
-if __name__ == "__main__":
-    main()

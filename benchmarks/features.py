@@ -15,7 +15,7 @@ import httpx2
 import psutil
 
 import ideastack
-from benchmarks.board import time_board
+from benchmarks.board import chromium, time_paste
 from benchmarks.cold import post_and_wait
 from benchmarks.measuring import Texts, milliseconds, peak_megabytes, row
 from benchmarks.stack import Stack, clean_environment, free_port, http_client
@@ -57,12 +57,11 @@ def measure_features(texts: Texts, answers: Texts) -> None:
         "3,000, of which 30 differ": lambda: random.Random(0).choices(answers.take(30), k=3000),
         "5 of 10,000 characters": lambda: [" ".join(sentences.take(400))[:10_000] for _ in range(5)],
     }
-    workers = "live", "bulk"
-    with Stack() as stack, http_client(stack.start_all(workers).url) as http:
+    with Stack() as stack, http_client(stack.start_all(("live", "bulk")).url) as http, chromium() as browser:
         row("Grouping", "Python", "HTTP", "Command", "Command, MB", "Board")
         ideastack.group(answers.take(30))
         for name, draw in inputs.items():
-            row(name, *_through_each(http, draw), time_board(stack.url, draw())["paste_to_stacks"])
+            row(name, *_through_each(http, draw), time_paste(browser, stack.url, draw()))
         for method in METHODS:
             source = sentences if method == "topics" else answers
             sizes = [size // 10 for size in SIZES] if method == "kwikbucks" else SIZES

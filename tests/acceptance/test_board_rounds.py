@@ -5,8 +5,9 @@ import json
 import openpyxl
 from playwright.sync_api import expect
 
-from benchmarks.board import answers, time_board
+from benchmarks.board import time_board
 from tests.acceptance.board_page import STACKS
+from tests.world import ANSWERS
 
 pytest_plugins = ["tests.acceptance.board_page"]
 
@@ -212,4 +213,4 @@ def test_with_keys_on_a_link_shows_and_only_a_key_changes(new_board, start_servi
 
 
 def test_the_benchmark_runs(browser, service):
-    assert all(figure > 0 for figure in time_board(browser, service.url, answers(20), repeats=1).values())
+    assert all(figure > 0 for figure in time_board(browser, service.url, ANSWERS, repeats=1).values())
