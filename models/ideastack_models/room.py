@@ -18,6 +18,10 @@ from ideastack_models.encoders import Encoder
 from ideastack_models.encoders.loading import TORCH_PREFIX
 from ideastack_models.wording.gist import gist
 from ideastack_models.wording.nouns import in_english
+from ideastack_models.wording.numbers import in_digits
+
+# The plain elbow measures an encoder on these.
+UNRELATED_WORDS = ["river", "budget", "spoon", "teacher", "engine", "yellow", "winter", "song"]
 
 
 @dataclass(frozen=True)
@@ -31,6 +35,7 @@ class Room:
     prompt: str  # As cleaned; "" for none.
     prompt_vector: Floats  # Zero for none.
     encoder: Encoder
+    readings: Mapping[str, str] = field(default_factory=dict)  # For the texts that `as_read` changes.
 
     @cached_property
     def counts(self) -> Ints:
@@ -79,17 +84,19 @@ def to_encode(texts: Iterable[str], prompt: str | None, options: Options) -> lis
     """What grouping will ask the encoder for on account of these texts, so that workers can start early."""
     question, model = clean(prompt or ""), options.model or "default"
     seeds = {as_read(clean(seed), "", model) for seed in options.seed_groups}
-    return list({question, *seeds, *(as_read(clean(text), question, model) for text in texts)} - {""})
+    yardstick = UNRELATED_WORDS if options.method == "elbow" and not _is_standard(model) else []
+    return list({question, *seeds, *yardstick, *(as_read(clean(text), question, model) for text in texts)} - {""})
 
 
 def as_read(cleaned: str, prompt: str, model: str) -> str:
     """What the encoder is given for a cleaned text. It depends on no other answer, so it can be encoded on arrival."""
-    text = gist(cleaned, prompt)
-    return in_english(text) if _is_multilingual(model) else text
+    text = in_digits(gist(cleaned, prompt))
+    return in_english(text) if _is_standard(model) else text
 
 
 @lru_cache(maxsize=16)
-def _is_multilingual(model: str) -> bool:
+def _is_standard(model: str) -> bool:
+    """Whether it is one of the two multilingual encoders that come with weights."""
     return full_name(model.removeprefix(TORCH_PREFIX)) in ALIASES.values()
 
 
@@ -110,7 +117,8 @@ def gather(texts: Mapping[str, str], prompt: str | None, options: Options, encod
             spelling[key] = min(cleaned, spelling.get(key, cleaned))
     keys = sorted(folded)
     question = clean(prompt or "")
-    vectors = encoder.encode([*(as_read(spelling[key], question, encoder.name) for key in keys), question])
+    readings = {spelling[key]: as_read(spelling[key], question, encoder.name) for key in keys}
+    vectors = encoder.encode([*readings.values(), question])
     readable = vectors[:-1].any(axis=1)
     left_out += [item for row in np.flatnonzero(~readable) for item in folded[keys[row]]]
     keys = [keys[row] for row in np.flatnonzero(readable).tolist()]
@@ -122,6 +130,7 @@ def gather(texts: Mapping[str, str], prompt: str | None, options: Options, encod
         prompt=question,
         prompt_vector=vectors[-1],
         encoder=encoder,
+        readings={text: reading for text, reading in readings.items() if reading != text},
     )
 
 

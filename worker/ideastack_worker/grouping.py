@@ -76,7 +76,7 @@ class GroupingStep:
             with self._stage("place"):
                 self._around = self._around or group_around(late, texts, self._prompt, self._options, self._encoder)
                 arrangement.add_late(late, self._around, self._options)
-        measure_cohesion(arrangement.result, self._encoder)
+        measure_cohesion(arrangement.result, self._prompt, self._encoder)
         return arrangement
 
     @cached_property

@@ -6,84 +6,87 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ideastack_models.agreement.weights import Probes
-from ideastack_models.arrays import Floats, unit
+from ideastack_models.arrays import Floats, Ints, unit
 from ideastack_models.focus import focus
 from ideastack_models.room import Room
 from ideastack_models.wording.comparison import compare_wording
 
 NEIGHBOURHOODS = (1, 3, 10)  # An answer's density is its mean likeness to so many of its nearest.
 LARGEST_FITTED_ROOM = 300  # A larger room is told that it has this size, so that the network does not extrapolate.
+# In a room of more answers than this, a pair less alike than that has no chance. This spares the network most pairs,
+# and moves the mean score on labelled rooms by less than 0.002.
+ALL_PAIRS = 100
+PLAUSIBLE = 0.05
+# Below this cosine, two words of one list are in different languages by chance, as "bra" and "god" are in English.
+RELATED = 0.5
+_LEAST_SPREAD = 0.02
 
 
 @dataclass(frozen=True)
 class Evidence:
-    pairs: list[Floats]  # Symmetric matrices.
+    mutual: list[Floats]  # Symmetric matrices.
+    directed: list[Floats]  # At [i, j], how j looks from i.
     answers: Floats  # A row for each measure, a column for each answer.
     room: Floats
     likeness: Floats  # The mean of three cosines.
     opposed: NDArray[np.bool_]
+    equivalent: NDArray[np.bool_]
+    plausible: NDArray[np.bool_]  # The pairs that are worth asking the network about.
 
-    def between(self, rows: slice, columns: slice) -> Floats:
-        """The inputs for a block of pairs, a column each: the pair's measures, and the lesser and greater answer's."""
-        left, right = self.answers[:, rows, None], self.answers[:, None, columns]
-        measures, start = len(self.answers), len(self.pairs)
-        inputs = np.empty((start + 2 * measures, left.shape[1], right.shape[2]), np.float32)
-        for at, matrix in enumerate(self.pairs):
-            inputs[at] = matrix[rows, columns]
-        np.minimum(left, right, out=inputs[start : start + measures])
-        np.maximum(left, right, out=inputs[start + measures :])
-        return inputs.reshape(len(inputs), -1)
+    def between(self, left: Ints, right: Ints) -> Floats:
+        """The inputs for these pairs, a column each. What depends on the order comes as the lesser and the greater."""
+        size = len(self.likeness)
+        there, back = left * size + right, right * size + left
+        one = np.vstack([*(matrix.take(there) for matrix in self.directed), self.answers.take(left, axis=1)])
+        other = np.vstack([*(matrix.take(back) for matrix in self.directed), self.answers.take(right, axis=1)])
+        mutual = (matrix.take(there) for matrix in self.mutual)
+        return np.vstack([*mutual, np.minimum(one, other), np.maximum(one, other)])
 
 
 def weigh_up(room: Room, probes: Probes) -> Evidence:
-    """For a room of two texts or more."""
+    """For a room of two texts or more. More measures, above all of the room, fit closer but carry over less."""
     vectors, size = room.vectors, len(room.texts)
     wording = compare_wording(room)
     raw = vectors @ vectors.T
-    topics = vectors @ probes.topics - probes.centre @ probes.topics
     views = _views(focus(vectors, room.prompt_vector), probes)
-    likeness = (views[0] + views[1] + views[2]) / 3
-    company = [_cosines(likeness), _cosines(np.maximum(likeness, 0) ** 2)]
-    ranks, densities = _neighbours(likeness)
+    likeness = views[0] + views[1]
+    likeness += views[2]
+    likeness /= 3
+    company = _cosines(likeness)
     np.fill_diagonal(likeness, 0)
     spread = np.sqrt(np.einsum("ij,ij->i", likeness, likeness) / size)
-    pairs = [raw, _cosines(topics), *views, *company, wording.letters, wording.polarity]
-    for directed in ranks, likeness / (spread[:, None] + 0.02), wording.shares:
-        mirrored = np.ascontiguousarray(directed.T)
-        pairs += [np.minimum(directed, mirrored), np.maximum(directed, mirrored)]
-    answers = np.array(
-        [
-            *densities,
-            spread,
-            (raw.sum(axis=1) - 1) / (size - 1),
-            vectors @ room.prompt_vector,
-            topics.max(axis=1),
-            probes.garbled(vectors),
-            np.log1p(wording.lengths),
-        ],
-        np.float32,
+    densities, lengths = _densities(likeness), np.log1p(wording.lengths)
+    whole = [densities[-1].mean(), spread.mean(), lengths.mean(), np.log(min(size, LARGEST_FITTED_ROOM))]
+    return Evidence(
+        mutual=[raw, *views, company, wording.letters, wording.polarity],
+        directed=[likeness / (spread[:, None] + _LEAST_SPREAD), wording.shares],
+        answers=np.array([*densities, spread, vectors @ room.prompt_vector, lengths], np.float32),
+        room=np.array([*whole, room.prompt_vector.any()], np.float32),
+        likeness=likeness,
+        opposed=wording.polarity < 0,
+        equivalent=(wording.polarity > 0) & (raw > RELATED),
+        plausible=likeness + wording.letters > (PLAUSIBLE if size > ALL_PAIRS else -np.inf),
     )
-    whole = [*answers.mean(axis=1), np.log(min(size, LARGEST_FITTED_ROOM)), room.prompt_vector.any()]
-    return Evidence(pairs, answers, np.array(whole, np.float32), likeness, wording.polarity < 0)
 
 
 def _views(focused: Floats, probes: Probes) -> list[Floats]:
     """Cosines of the focused vectors: as they are, with manner and language damped, and by everyday topic."""
     cosines = focused @ focused.T
     manner = (focused @ probes.manner) * probes.damping
-    damped = cosines - manner @ manner.T
+    damped = manner @ manner.T
+    np.subtract(cosines, damped, out=damped)
     scale = np.maximum(damped.diagonal(), 1e-6) ** -0.5
-    return [cosines, damped * scale * scale[:, None], _cosines(focused @ probes.topics)]
+    damped *= scale
+    damped *= scale[:, None]
+    return [cosines, damped, _cosines(focused @ probes.topics)]
 
 
-def _neighbours(likeness: Floats) -> tuple[Floats, list[Floats]]:
-    """At [i, j], the log of j's rank among i's nearest; and each answer's densities."""
-    size = len(likeness)
-    rows, order = np.arange(size)[:, None], np.argsort(-likeness, axis=1)[:, :LARGEST_FITTED_ROOM]
-    ranks = np.full_like(likeness, np.log(LARGEST_FITTED_ROOM))
-    ranks[rows, order] = np.log1p(np.arange(order.shape[1], dtype=np.float32))
-    nearest = likeness[rows, order[:, 1 : max(NEIGHBOURHOODS) + 1]]
-    return ranks, [nearest[:, :count].mean(axis=1) for count in NEIGHBOURHOODS]
+def _densities(likeness: Floats) -> list[Floats]:
+    others = likeness.copy()
+    np.fill_diagonal(others, -np.inf)
+    others.sort(axis=1)
+    nearest = others[:, :0:-1]
+    return [nearest[:, :count].mean(axis=1) for count in NEIGHBOURHOODS]
 
 
 def _cosines(rows: Floats) -> Floats:

@@ -16,7 +16,6 @@ from ideastack_models.encoders import Encoder
 class Probes:
     """Directions among an encoder's vectors, found from model-written words."""
 
-    centre: Floats  # The mean everyday word.
     topics: Floats  # A column for each everyday topic.
     manner: Floats  # Orthonormal columns along which one idea varies with its wording and its language.
     damping: Floats  # How much of each of those to take away.
@@ -53,7 +52,7 @@ def weights_name(model: str) -> str:
 
 def weights_for(encoder: Encoder) -> Weights | None:
     weights = _load(weights_path(encoder.name))
-    return weights if weights and len(weights.probes.centre) == encoder.backend.dimensions else None
+    return weights if weights and len(weights.probes.topics) == encoder.backend.dimensions else None
 
 
 @cache

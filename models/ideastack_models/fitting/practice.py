@@ -30,8 +30,9 @@ def written_rooms(count: int, random: Random) -> Iterator[LabelledRoom]:
             random.choice(theme) for theme in random.sample(themes, random.choice([1, 1, 2, 2, 3, 3, 3, 4, 4, 5, 6, 8]))
         ]
         frame, framed = random.choice(frames), random.choice([0] * 8 + [0.5, 1])
+        wordy = random.random() < 0.2  # Everyone wraps the idea in words of their own.
         if random.random() < 0.2:
-            ideas[0:1], framed = random.choice(opposites), 0
+            ideas[0:1], framed, wordy = random.choice(opposites), 0, False
         language = random.choice([0, random.randrange(written.LANGUAGES)])
         mixed, sizes = random.random() < 0.15, random.choice([[1], [1, 1, 2], [1, 2, 3], [2, 3], [1, 2, 3, 4, 5]])
         labels: dict[str, Hashable] = {}
@@ -39,4 +40,6 @@ def written_rooms(count: int, random: Random) -> Iterator[LabelledRoom]:
             ways = [(way, at) for at, ways in enumerate(idea) if mixed or at == language for way in ways]
             for way, at in random.sample(ways, min(len(ways), random.choice(sizes) + (len(ideas) == 1) + 2 * mixed)):
                 labels[frame[at].format(way) if random.random() < framed else way] = number
+                for own in random.sample(frames, random.randint(0, 3) * wordy):
+                    labels[own[at].format(way)] = number
         yield LabelledRoom(PRACTICE, PRACTICE, random.choice([None, random.choice(prompts)[language]]), labels)

@@ -24,7 +24,7 @@ def find_probes(encoder: Encoder, random: Random) -> Probes:
     membership /= np.sqrt(membership.sum(axis=0))  # So that a long list does not drown a short one.
     manner, damping = _manner([*topics, *map(encoder.encode, ideas)])
     texts = [text for texts in [*written.topics(), *ideas] for text in texts]
-    found = words.mean(axis=0), Ridge(TOPIC_PENALTY).fit(words, membership).coef_.T, manner, damping
+    found = Ridge(TOPIC_PENALTY).fit(words, membership).coef_.T, manner, damping
     # Rounded as in the file, so that the network is fitted on what it will see.
     return Probes(*(array.astype(np.float16).astype(np.float32) for array in (*found, _garble(texts, encoder, random))))
 

@@ -1,10 +1,10 @@
 """Rooms with a person's groups, and the score of a grouping against them."""
 
-import json
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from pydantic import BaseModel, Field, ValidationError
 from sklearn.metrics import adjusted_rand_score
 
 
@@ -21,16 +21,35 @@ class LabelledRoom:
         return float(adjusted_rand_score([repr(label) for label in self.labels.values()], ours))
 
 
+class _Answer(BaseModel):
+    text: str
+    label: str | int | None
+
+
+class _Line(BaseModel):
+    id: str = ""
+    prompt: str | None = None
+    answers: list[_Answer] = Field(min_length=2)
+
+
 def read_rooms(folder: Path) -> list[LabelledRoom]:
     """Each .jsonl file is a suite, with a room on each line: {"id", "prompt", "answers": [{"text", "label"}]}."""
     rooms = []
     for path in sorted(folder.glob("*.jsonl")):
-        for line in filter(str.strip, path.read_text(encoding="utf-8").split("\n")):
-            room = json.loads(line)
-            labels: dict[str, Hashable] = {
-                answer["text"]: ("alone", at) if answer["label"] is None else answer["label"]
-                for at, answer in enumerate(room["answers"])
-            }
-            prompt = room.get("prompt")
-            rooms.append(LabelledRoom(path.stem, prompt or room["id"].partition("-")[0], prompt, labels))
+        for number, line in enumerate(path.read_text(encoding="utf-8-sig").split("\n"), 1):
+            try:
+                rooms += [_labelled(_Line.model_validate_json(line), path.stem, number)] if line.strip() else []
+            except ValidationError as error:
+                fault = error.errors()[0]
+                where = [f"{path.name}, line {number}", ".".join(map(str, fault["loc"]))]
+                raise ValueError(": ".join([*filter(None, where), fault["msg"]])) from None
+    if not rooms:
+        raise ValueError(f"There are no labelled rooms in {folder}: it needs .jsonl files with a room on each line")
     return rooms
+
+
+def _labelled(room: _Line, suite: str, number: int) -> LabelledRoom:
+    labels: dict[str, Hashable] = {
+        answer.text: ("alone", at) if answer.label is None else answer.label for at, answer in enumerate(room.answers)
+    }
+    return LabelledRoom(suite, room.prompt or room.id.partition("-")[0] or f"{suite}:{number}", room.prompt, labels)

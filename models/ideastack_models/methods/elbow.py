@@ -6,14 +6,14 @@ from ideastack_formats.options import Options
 from ideastack_models.agreement.evidence import weigh_up
 from ideastack_models.agreement.network import chances
 from ideastack_models.agreement.search import best_agreement
-from ideastack_models.agreement.weights import Weights, weights_for
+from ideastack_models.agreement.weights import Probes, Weights, weights_for
 from ideastack_models.arrays import Floats, Ints
 from ideastack_models.grain import regrain
 from ideastack_models.plain.large import large_elbow
 from ideastack_models.plain.small import plain_elbow
 from ideastack_models.room import Grouping, Room
 from ideastack_models.seeds import claim, distinct_seeds
-from ideastack_models.wording.polarity import OPPOSED
+from ideastack_models.wording.openings import without_shared_opening
 from ideastack_models.wording.variants import originals
 
 MAX_COMPARED = 1200  # Up to this many distinct texts, every pair is compared.
@@ -29,7 +29,7 @@ def group_with(weights: Weights | None, room: Room, options: Options) -> Groupin
         labels = large_elbow(room, options.detail, _beside(len(seeds), options.max_groups))
         claims = claim(room, labels, seeds)
     else:
-        distinct, copy_of = room.merged(originals(room, weights.probes.garbled(room.vectors) if weights else None))
+        distinct, copy_of = distinct_answers(room, weights.probes if weights else None)
         labels, likeness = _elbow(distinct, weights)
         claims = claim(distinct, labels, seeds)
         if options.detail or options.max_groups:
@@ -41,6 +41,12 @@ def group_with(weights: Weights | None, room: Room, options: Options) -> Groupin
     return Grouping(np.where(claims < 0, len(seeds) + labels, claims), dict(enumerate(seeds)))
 
 
+def distinct_answers(room: Room, probes: Probes | None) -> tuple[Room, Ints]:
+    """The room without a shared opening or retyped answers, and where each row went."""
+    room = without_shared_opening(room)
+    return room.merged(originals(room, probes.garbled(room.vectors) if probes else None))
+
+
 def _elbow(room: Room, weights: Weights | None) -> tuple[Ints, Floats]:
     """Clusters, and a likeness of each two texts by which to make them coarser or finer."""
     if len(room.texts) == 1:
@@ -48,10 +54,10 @@ def _elbow(room: Room, weights: Weights | None) -> tuple[Ints, Floats]:
     if weights is None:
         return plain_elbow(room)
     evidence = weigh_up(room, weights.probes)
-    together = chances(evidence, weights.layers)
-    together[evidence.opposed] = OPPOSED
+    together, likeness = chances(evidence, weights.layers), evidence.likeness
+    del evidence  # Its matrices are most of the memory, and the search can use theirs again.
     # Between groups the chances are all near 0, and only the cosines still rank them.
-    return best_agreement(together), together + evidence.likeness
+    return best_agreement(together), together + likeness
 
 
 def _beside(seeded: int, max_groups: int | None) -> int | None:

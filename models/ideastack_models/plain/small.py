@@ -6,7 +6,7 @@ from ideastack_models.arrays import Floats, Ints
 from ideastack_models.encoders import Encoder
 from ideastack_models.focus import focus, reduce
 from ideastack_models.plain.kmeans import elbow, price
-from ideastack_models.room import Room
+from ideastack_models.room import UNRELATED_WORDS, Room
 from ideastack_models.trees import Tree
 from ideastack_models.wording.comparison import compare_wording
 from ideastack_models.wording.polarity import OPPOSED
@@ -16,7 +16,6 @@ TINY_ROOM = 12  # Up to here, a room's mean is mostly the answers themselves.
 ALIKE_IN_A_TINY_ROOM = 0.35
 ALIKE_IN_ANY_ROOM = 0.65
 UNRELATED = 0.1
-_UNRELATED_WORDS = ["river", "budget", "spoon", "teacher", "engine", "yellow", "winter", "song"]
 
 
 def plain_elbow(room: Room) -> tuple[Ints, Floats]:
@@ -37,5 +36,5 @@ def plain_elbow(room: Room) -> tuple[Ints, Floats]:
 
 def _baseline(encoder: Encoder) -> float:
     """The cosine of unrelated words: near 0 for some encoders, and 0.8 for others."""
-    vectors = encoder.encode(_UNRELATED_WORDS)
+    vectors = encoder.encode(UNRELATED_WORDS)
     return min(0.95, float(np.median((vectors @ vectors.T)[np.triu_indices(len(vectors), 1)])))

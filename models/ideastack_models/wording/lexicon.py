@@ -24,7 +24,7 @@ def words_of(text: str) -> list[str]:
         text = _ACCENTS.sub("", unicodedata.normalize("NFD", text)).replace("ø", "o").replace("æ", "ae")
     if "'" in text or "’" in text:
         text = _CONTRACTION.sub("", text)
-    return _WORD.findall(text)
+    return text.split() if text.replace(" ", "").isalnum() else _WORD.findall(text)
 
 
 def terms_of(words: Sequence[str]) -> list[str]:
@@ -41,17 +41,22 @@ def _forms(entries: str) -> frozenset[str]:
         entry.removesuffix("-") + ending
         for entry in entries.split()
         for ending in (_ENDINGS if entry[-1] == "-" else [""])
-    )
+    ).difference(_LISTS["accidents"].split())
 
 
 FILLER = _forms(_LISTS["filler"])
 CHOICE = _forms(_LISTS["choice"])
 DUTCH = _forms(_LISTS["dutch"])
 NEGATION = _forms(_LISTS["negation"])
+DEGREE = _forms(_LISTS["degree"])
 LESSENING = _forms(_LISTS["lessening"])
 FOR = _forms(_LISTS["for"])
 AGAINST = _forms(_LISTS["against"])
 SCALES = [(_forms(one), _forms(other)) for one, other in _LISTS["scales"]]
 STANCES = [(_forms(names), _forms(hints)) for names, hints in _LISTS["stances"].values()]
-ENGLISH = _forms(_LISTS["english"])
-NUMBERS = {word.replace("_", " "): digits for digits, words in _LISTS["numbers"].items() for word in words.split()}
+AMBIGUOUS = _forms(_LISTS["ambiguous"])
+DENYING_PREFIXES = tuple(_LISTS["denying_prefixes"].split())
+NUMBERS, COUNTING = (
+    {" ".join(words_of(word)): int(digits) for digits, words in _LISTS[name].items() for word in words.split()}
+    for name in ("numbers", "counting")
+)

@@ -4,25 +4,24 @@ from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
-from ideastack_models.wording.lexicon import ENGLISH, NUMBERS
+from ideastack_models.wording.lexicon import AMBIGUOUS
 
 MAX_WORDS = 3  # In a longer answer the context is enough.
+UNMISTAKABLE = 5  # Letters. A shorter word, in a phrase or with an ending, is often something else.
 _MARKS = ".,;:!?¡¿\"'"
-# For es, pt, de, fr, nl and no.
-_PLURALS = [("s", "es"), ("s", "es"), ("n", "e", "en"), ("s", "x"), ("s", "en"), ("r", "er", "en")]
-_UNMISTAKABLE = 5  # Letters. A shorter plural, or word in a phrase, is often something else in another language.
+_PLURALS = [("s", "es"), ("s", "es"), ("n", "e", "en"), ("s", "x"), ("s", "en"), ("r", "er")]  # In the file's order.
 
 
 def in_english(text: str) -> str:
-    """A short answer with the nouns that are listed put into English; a number word as its digits."""
+    """A short answer with the nouns that are listed put into English."""
     if text.count(" ") >= MAX_WORDS:
         return text
     english, whole = _english(), text.casefold().strip(_MARKS)
-    if found := NUMBERS.get(whole) or english.get(whole):
+    if found := english.get(whole):
         return found
-    return " ".join(
-        [english.get(word.casefold(), word) if len(word) >= _UNMISTAKABLE else word for word in text.split()]
-    )
+    if english.keys().isdisjoint(whole.split()):
+        return text
+    return " ".join(english.get(word.casefold(), word) if len(word) >= UNMISTAKABLE else word for word in text.split())
 
 
 def nouns() -> Iterator[tuple[str, str, list[str]]]:
@@ -43,5 +42,5 @@ def _english() -> dict[str, str]:
         for words, endings in zip(others, _PLURALS, strict=True):
             for word in filter(None, words.casefold().split(",")):
                 singulars[word] = english
-                plurals.update({word + end: english for end in endings if len(word + end) >= _UNMISTAKABLE})
-    return {word: english for word, english in (plurals | singulars).items() if word not in ENGLISH}
+                plurals.update({word + end: english for end in endings if len(word) >= UNMISTAKABLE})
+    return {word: english for word, english in (plurals | singulars).items() if word not in AMBIGUOUS}

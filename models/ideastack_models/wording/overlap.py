@@ -9,7 +9,7 @@ from ideastack_models.arrays import Floats, Ints
 from ideastack_models.wording.lexicon import FILLER, NEGATION, stem
 
 _MIXER = 1_000_003  # Hashes a run of characters into one integer.
-_DENSE_CELLS = 200_000  # Up to here BLAS beats a sparse product.
+_DENSE_CELLS = 100_000  # Up to here BLAS beats a sparse product.
 
 
 def shared_letters(words: Sequence[Sequence[str]]) -> Floats:
@@ -26,8 +26,9 @@ def shared_letters(words: Sequence[Sequence[str]]) -> Floats:
         len(texts),
     )
     scale = own**-0.5
-    cosines: Floats = shared * scale * scale[:, None]
-    return cosines
+    shared *= scale
+    shared *= scale[:, None]
+    return shared
 
 
 def shared_words(words: Sequence[Sequence[str]]) -> Floats:
@@ -41,8 +42,8 @@ def shared_words(words: Sequence[Sequence[str]]) -> Floats:
     ]
     rows, terms = np.array(found, np.intp).reshape(-1, 2).T
     shared, own = _products(rows, terms, len(words))
-    shares: Floats = shared / own[:, None]
-    return shares
+    shared /= own[:, None]
+    return shared
 
 
 def _products(rows: Ints, terms: Ints, size: int) -> tuple[Floats, Floats]:

@@ -1,14 +1,30 @@
-"""Which answers say opposite things. Encoders put "too easy" beside "too hard", and a host would vote on both as one."""
+"""Which answers say opposite things. Encoders put "too easy" beside "too hard"; a host would not."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from ideastack_models.arrays import Floats
-from ideastack_models.wording.lexicon import AGAINST, FILLER, FOR, LESSENING, NEGATION, SCALES, terms_of
+from ideastack_models.arrays import Floats, Ints
+from ideastack_models.wording.lexicon import (
+    AGAINST,
+    DEGREE,
+    DENYING_PREFIXES,
+    FILLER,
+    FOR,
+    LESSENING,
+    NEGATION,
+    SCALES,
+    terms_of,
+)
+from ideastack_models.wording.overlap import shared_words
 
 MAX_WORDS = 6  # Not counting filler. In a longer answer, a word list cannot tell what is being denied.
 OPPOSED = -3.0  # The likeness of opposed answers: one such pair outweighs several that belong together.
+# Measured on labelled rooms: comparing all leanings parted more pairs that people had joined.
+BRIEF = 2  # Subject words, or one more if they share one. "More homework" opposes "ban assignments".
+SAME_SUBJECT = 0.6  # The share of one answer's subject that the other has to have.
+DENIABLE = 4  # Letters. A shorter word is often the end of another by chance.
 _WHOLLY = 0.99
 
 _ENDS = {
@@ -20,19 +36,19 @@ _ENDS = {
 _WISH = len(SCALES)
 _FLIPPING = NEGATION | LESSENING
 _NOTABLE = frozenset(term.partition("_")[0] for term in [*_ENDS, *_FLIPPING, *FOR, *AGAINST])
+_NO_SUBJECT = _NOTABLE | FILLER | DEGREE
 
 
 def polarity(words: Sequence[Sequence[str]], shares: Floats) -> Floats:
-    """For each two answers: -1 if they are opposed, 1 if they lean the same way on a scale, else 0.
+    """For each two answers: -1 if they are opposed, 1 if they lean the same way about the same thing, else 0.
 
     `shares` is their `shared_words`.
     """
     leaning = leanings(words)
     signs = np.zeros_like(shares)
     rows = np.flatnonzero(leaning.any(axis=1))
-    some = leaning[rows]
-    opposed = some @ some.T < np.abs(some) @ np.abs(some).T
-    signs[np.ix_(rows, rows)] = np.where(opposed, -1, some[:, :_WISH] @ some[:, :_WISH].T > 0)
+    if len(rows) > 1:
+        signs[np.ix_(rows, rows)] = _compare(leaning[rows], [words[row] for row in rows])
     # "No homework" denies "homework", but "coffee at no cost" does not deny "free coffee".
     deniers = np.array(
         [row for row in np.flatnonzero(leaning[:, _WISH] < 0) if not NEGATION.isdisjoint(words[row])], np.intp
@@ -40,7 +56,35 @@ def polarity(words: Sequence[Sequence[str]], shares: Floats) -> Floats:
     unqualified = np.array([_FLIPPING.isdisjoint(text) for text in words]) & (leaning >= 0).all(axis=1)
     denier, denied = np.nonzero((shares[deniers] > _WHOLLY) & unqualified)
     signs[deniers[denier], denied] = signs[denied, deniers[denier]] = -1
+    for plain, prefixed in _denied_by_prefix(words):
+        both = [*plain, *prefixed]
+        side = np.array([_FLIPPING.isdisjoint(words[row]) == (at < len(plain)) for at, row in enumerate(both)])
+        signs[np.ix_(both, both)] = np.where(side != side[:, None], -1, signs[np.ix_(both, both)])
     return signs
+
+
+def _compare(leaning: Floats, words: Sequence[Sequence[str]]) -> Ints:
+    """Leanings count only on one subject: "a small corner shop" says nothing against "the big blue open sea"."""
+    subjects = [[word for word in text if word not in _NO_SUBJECT] for text in words]
+    sizes, shares = np.array([len(subject) for subject in subjects]), shared_words(subjects)
+    longer, bare = np.maximum(sizes, sizes[:, None]), sizes == 0
+    comparable = bare | (longer <= BRIEF + (shares > 0)) | (shares >= SAME_SUBJECT)
+    agreed, compared = leaning @ leaning.T, np.abs(leaning) @ np.abs(leaning).T
+    rated = bare & leaning[:, :_WISH].any(axis=1)
+    same = (agreed == agreed.diagonal()) & ((shares > _WHOLLY) | (rated & rated[:, None]))
+    return np.where((agreed < compared) & (comparable | comparable.T), -1, same & same.T)
+
+
+def _denied_by_prefix(words: Sequence[Sequence[str]]) -> Iterator[tuple[list[int], list[int]]]:
+    """For each word like "relevant", the short answers that have it, and those that have "irrelevant"."""
+    rows: defaultdict[str, list[int]] = defaultdict(list)
+    for row, text in enumerate(words):
+        for word in text if len(text) <= MAX_WORDS else ():
+            rows[word].append(row)
+    for word in rows:
+        for prefix in DENYING_PREFIXES if word.startswith(DENYING_PREFIXES) else ():
+            if word.startswith(prefix) and len(plain := word[len(prefix) :]) >= DENIABLE and plain in rows:
+                yield rows[plain], rows[word]
 
 
 def leanings(words: Sequence[Sequence[str]]) -> Floats:
@@ -66,6 +110,6 @@ def _leanings(words: Sequence[str]) -> dict[int, int]:
         found[_WISH] = 1 if negated else -1
     elif negated:
         found[_WISH] = -1
-    elif not found and not FOR.isdisjoint(terms):  # Beside a scale's word, "more" only compares.
+    elif words[-1] not in _ENDS and not FOR.isdisjoint(terms):  # In "more difficult", "more" only compares.
         found[_WISH] = 1
     return found

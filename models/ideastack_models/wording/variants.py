@@ -1,8 +1,6 @@
 """Which texts are one answer, typed in different ways."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterator
 
 import numpy as np
 
@@ -14,11 +12,11 @@ from ideastack_models.wording.lexicon import words_of
 MAX_CHARACTERS = 40  # The encoder reads a longer text well enough despite a slip.
 LETTERS_FOR_SLIPS = (5, 8)  # The shortest texts in which one slip, and two, leave little doubt; "cat" is not "car".
 # In log-odds. From slips made in 1,200 words of the core languages, against near spellings such as "horse", "house".
-GARBLED = 0.0
+GARBLED = -0.5
 MORE_GARBLED = 1.5
 
-_LATIN = re.compile("[a-z]+")
-_REPEATS = re.compile(r"(.)\1+")
+_SOUNDS = str.maketrans("vkqszxj", "bcccccg")  # A slip seldom changes the first sound.
+_REPEATS = re.compile(r"(.)(?=\1)")
 
 
 def originals(room: Room, garbled: Floats | None) -> Ints:
@@ -32,31 +30,49 @@ def originals(room: Room, garbled: Floats | None) -> Ints:
         best.setdefault(keys[row], row)
     original = np.array([best[key] for key in keys], np.intp)
     if garbled is not None:
-        for wrong, right in _slips(best, garbled.tolist()):
+        for wrong, right in _slips(best, garbled):
             original[original == wrong] = original[right]
     return original
 
 
-def _slips(rows: dict[str, int], garbled: list[float]) -> Iterator[tuple[int, int]]:
-    """Each misspelt row and the row that was meant. `rows` come best spelt first."""
-    earlier: defaultdict[str, list[tuple[str, set[str], int]]] = defaultdict(list)  # By first letter, seldom a slip.
-    for key, row in rows.items():
-        text = key if key.isascii() else "".join(words_of(key))
-        if len(text) > MAX_CHARACTERS or not _LATIN.fullmatch(text):
-            continue
-        letters = set(text)
-        for other, other_letters, meant in earlier[text[0]] if garbled[row] > GARBLED else []:
-            if garbled[row] - garbled[meant] < MORE_GARBLED:
-                break
-            if abs(len(text) - len(other)) <= 2 and len(letters ^ other_letters) <= 3 and _is_slip(text, other):
-                yield row, meant
-                break
-        earlier[text[0]].append((text, letters, row))
+def _slips(rows: dict[str, int], garbled: Floats) -> list[tuple[int, int]]:
+    """Each misspelt row and the row that was meant. `rows` come best spelt first, and so do these."""
+    plain = ((key if key.isascii() else "".join(words_of(key)), row) for key, row in rows.items())
+    spelt = {row: text for text, row in plain if len(text) <= MAX_CHARACTERS and text.isascii() and text.isalpha()}
+    meant: dict[int, int] = {}
+    undoubled: dict[str, int] = {}
+    for row, text in spelt.items():
+        if len(text) >= LETTERS_FOR_SLIPS[1]:
+            meant[row] = undoubled.setdefault(_undoubled(text), row)
+    for wrong, right in _suspects(spelt, garbled) if len(spelt) > 1 else ():
+        if meant.get(wrong, wrong) == wrong and _is_slip(spelt[wrong], spelt[right]):
+            meant[wrong] = right
+    return [(row, meant[row]) for row in spelt if meant.get(row, row) != row]
+
+
+def _suspects(spelt: dict[int, str], garbled: Floats) -> list[list[int]]:
+    """Pairs of a garbled row and a clearly better one with its first sound, and nearly its length and letters."""
+    rows, texts = np.array(list(spelt)), list(spelt.values())
+    lengths, odds = np.array([len(text) for text in texts]), garbled[rows]
+    initials = "".join([(text.removeprefix("h") or text)[0] for text in texts])
+    sounds = np.frombuffer(initials.translate(_SOUNDS).encode(), np.uint8)
+    bits = 1 << (np.frombuffer("".join(texts).encode(), np.uint8).astype(np.intp) - ord("a"))
+    letters = np.bitwise_or.reduceat(bits, np.cumsum(lengths) - lengths)
+    doubtful = np.flatnonzero(odds > GARBLED)
+    wrong, right = np.nonzero((sounds[doubtful, None] == sounds) & (odds[doubtful, None] - odds >= MORE_GARBLED))
+    wrong = doubtful[wrong]
+    near = (abs(lengths[wrong] - lengths[right]) <= 2) & (np.bitwise_count(letters[wrong] ^ letters[right]) <= 3)
+    pairs: list[list[int]] = np.column_stack([rows[wrong[near]], rows[right[near]]]).tolist()
+    return pairs
 
 
 def _is_slip(wrong: str, right: str) -> bool:
     slips = sum(max(len(wrong), len(right)) >= letters for letters in LETTERS_FOR_SLIPS)
-    return _within(slips, wrong, right) or _REPEATS.sub(r"\1", wrong) == _REPEATS.sub(r"\1", right)
+    return _within(slips, wrong, right) or _undoubled(wrong) == _undoubled(right)
+
+
+def _undoubled(text: str) -> str:
+    return _REPEATS.sub("", text)
 
 
 def _within(slips: int, one: str, other: str) -> bool:
