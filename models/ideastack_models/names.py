@@ -18,16 +18,19 @@ from ideastack_models.trees import Tree
 PER_CHARACTER = 0.003
 IF_CUT_SHORT = 0.1
 PER_GARBLE = 0.03  # For each unit of log-odds that it is misspelt.
+IF_RETYPED = 1.0  # Three slips of a word are more typical of each other than the word is.
 IF_NOT_AS_READ = 0.02  # An emoji or a shout, where a plain word would do.
 CANDIDATES = 200  # Only a group's most typical members compete.
 DIVERSE_SAMPLE = 500
 DIVERSE_ROUNDS = 5
 
 
-def name_groups(room: Room, clusters: Sequence[Ints], given: Sequence[str | None], options: Options) -> list[str]:
+def name_groups(
+    room: Room, clusters: Sequence[Ints], given: Sequence[str | None], options: Options, retyped: Sequence[int] = ()
+) -> list[str]:
     """A name for each cluster, whose rows come most typical first. No two are the same."""
     taken = {name.casefold() for name in given if name}
-    merits = _merits(room, clusters) if options.naming == "typical" and clusters else None
+    merits = _merits(room, clusters, retyped) if options.naming == "typical" and clusters else None
     names = []
     for rows, name in zip(clusters, given, strict=True):
         if name is None:
@@ -41,7 +44,7 @@ def name_groups(room: Room, clusters: Sequence[Ints], given: Sequence[str | None
     return names
 
 
-def _merits(room: Room, clusters: Sequence[Ints]) -> Floats:
+def _merits(room: Room, clusters: Sequence[Ints], retyped: Sequence[int]) -> Floats:
     """For each row, how well it would name its cluster: typical, short and well spelt."""
     rows = np.concatenate([rows[:CANDIDATES] for rows in clusters])
     lengths = np.array([len(room.texts[row]) for row in rows.tolist()])
@@ -51,6 +54,7 @@ def _merits(room: Room, clusters: Sequence[Ints]) -> Floats:
     merits[rows] -= PER_CHARACTER * np.minimum(lengths, 2 * MAX_NAME_CHARACTERS) + IF_CUT_SHORT * (
         lengths > MAX_NAME_CHARACTERS
     )
+    merits[list(retyped)] -= IF_RETYPED
     if weights := weights_for(room.encoder):
         for part in chunks(len(merits)):
             merits[part] -= PER_GARBLE * np.maximum(weights.probes.garbled(room.vectors[part]), 0)
@@ -58,10 +62,13 @@ def _merits(room: Room, clusters: Sequence[Ints]) -> Floats:
 
 
 def _as_typed(room: Room, rows: Ints) -> Iterator[str]:
-    """Each row's commonest spelling; among equals, the calmest and shortest."""
+    """Each row's commonest spelling; among equals, words before emoji, and then the calmest and shortest."""
     for row in rows:
         typed = Counter(" ".join(item.text.split()) for item in room.items[row])
-        yield min((-count, text.isupper(), len(text), text) for text, count in typed.items())[-1]
+        read = room.texts[row].casefold()
+        yield min((-count, text.casefold() != read, text.isupper(), len(text), text) for text, count in typed.items())[
+            -1
+        ]
 
 
 def _joined(room: Room, rows: Ints, taken: set[str]) -> str:

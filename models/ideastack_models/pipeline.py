@@ -34,9 +34,8 @@ def assemble(room: Room, grouping: Grouping, options: Options) -> Result:
     if clusters:
         typicality = room.typicality(clusters)
         clusters = [rows[np.argsort(-typicality[rows], kind="stable")] for rows in clusters]
-        names = name_groups(
-            room, clusters, [grouping.names.get(grouping.labels[rows[0]]) for rows in clusters], options
-        )
+        given = [grouping.names.get(grouping.labels[rows[0]]) for rows in clusters]
+        names = name_groups(room, clusters, given, options, grouping.retyped)
         for number, (rows, name, total) in enumerate(zip(clusters, names, room.totals(clusters), strict=True), 1):
             items = [item for row in rows.tolist() for item in room.items[row]]
             groups.append(Group(id=f"g{number}", name=name, cohesion=_mean_cosine(total, len(items)), items=items))

@@ -41,15 +41,15 @@ class Room:
     def counts(self) -> Ints:
         return np.array([len(items) for items in self.items], dtype=np.intp)
 
-    def merged(self, originals: Ints) -> tuple[Self, Ints]:
-        """The room with each row's items moved to its original, and where each row is in that room."""
+    def merged(self, originals: Ints) -> Self:
+        """The room with each row's items moved to its original."""
         rows, copy_of = np.unique(originals, return_inverse=True)
         if len(rows) == len(originals):
-            return self, copy_of
+            return self
         items: list[list[Item]] = [[] for _ in rows]
         for row, some in zip(copy_of.tolist(), self.items, strict=True):
             items[row] += some
-        return replace(self, texts=[self.texts[row] for row in rows], items=items, vectors=self.vectors[rows]), copy_of
+        return replace(self, texts=[self.texts[row] for row in rows], items=items, vectors=self.vectors[rows])
 
     def totals(self, clusters: Sequence[Ints]) -> Floats:
         """For each cluster, the sum of its items' vectors."""
@@ -78,6 +78,7 @@ class Grouping:
     names: dict[int, str] = field(default_factory=dict)  # For labels that the method names itself.
     # Given the finished groups and each one's rows, the result's `details`.
     details: Callable[[Sequence[Group], Sequence[Ints]], dict[str, Any]] = lambda groups, rows: {}
+    retyped: Sequence[int] = ()  # Rows that only repeat a better-typed one, and so make poor names.
 
 
 def to_encode(texts: Iterable[str], prompt: str | None, options: Options) -> list[str]:

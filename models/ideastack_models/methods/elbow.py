@@ -7,7 +7,7 @@ from ideastack_models.agreement.evidence import weigh_up
 from ideastack_models.agreement.network import chances
 from ideastack_models.agreement.search import best_agreement
 from ideastack_models.agreement.weights import Probes, Weights, weights_for
-from ideastack_models.arrays import Floats, Ints
+from ideastack_models.arrays import Floats, Ints, renumbered
 from ideastack_models.grain import regrain
 from ideastack_models.plain.large import large_elbow
 from ideastack_models.plain.small import plain_elbow
@@ -25,11 +25,12 @@ def group(room: Room, options: Options) -> Grouping:
 
 def group_with(weights: Weights | None, room: Room, options: Options) -> Grouping:
     seeds = distinct_seeds(options.seed_groups)
+    retyped = []
     if len(room.texts) > MAX_COMPARED:
         labels = large_elbow(room, options.detail, _beside(len(seeds), options.max_groups))
         claims = claim(room, labels, seeds)
     else:
-        distinct, copy_of = distinct_answers(room, weights.probes if weights else None)
+        distinct, original = distinct_answers(room, weights.probes if weights else None)
         labels, likeness = _elbow(distinct, weights)
         claims = claim(distinct, labels, seeds)
         if options.detail or options.max_groups:
@@ -37,14 +38,17 @@ def group_with(weights: Weights | None, room: Room, options: Options) -> Groupin
             filled = int((np.bincount(claims + 1, distinct.counts)[1:] > 1).sum())
             most = _beside(filled, options.max_groups)
             labels[free] = regrain(labels[free], likeness[free][:, free], distinct.counts[free], options.detail, most)
+        copy_of = renumbered(original)
         labels, claims = labels[copy_of], claims[copy_of]
-    return Grouping(np.where(claims < 0, len(seeds) + labels, claims), dict(enumerate(seeds)))
+        retyped = np.flatnonzero(original != np.arange(len(original))).tolist()
+    return Grouping(np.where(claims < 0, len(seeds) + labels, claims), dict(enumerate(seeds)), retyped=retyped)
 
 
 def distinct_answers(room: Room, probes: Probes | None) -> tuple[Room, Ints]:
-    """The room without a shared opening or retyped answers, and where each row went."""
+    """The room without a shared opening or retyped answers, and for each row the one that it repeats."""
     room = without_shared_opening(room)
-    return room.merged(originals(room, probes.garbled(room.vectors) if probes else None))
+    original = originals(room, probes.garbled(room.vectors) if probes else None)
+    return room.merged(original), original
 
 
 def _elbow(room: Room, weights: Weights | None) -> tuple[Ints, Floats]:

@@ -64,7 +64,7 @@ def polarity(words: Sequence[Sequence[str]], shares: Floats) -> Floats:
 
 
 def _compare(leaning: Floats, words: Sequence[Sequence[str]]) -> Ints:
-    """Leanings count only on one subject: "a small corner shop" says nothing against "the big blue open sea"."""
+    """Leanings count only on one subject: "a small corner shop" says nothing against "a big box of old toy cars"."""
     subjects = [[word for word in text if word not in _NO_SUBJECT] for text in words]
     sizes, shares = np.array([len(subject) for subject in subjects]), shared_words(subjects)
     longer, bare = np.maximum(sizes, sizes[:, None]), sizes == 0

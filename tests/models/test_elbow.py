@@ -1,0 +1,233 @@
+"""The default method: its options, its plain and large forms, and what it asks the encoder for."""
+
+import random
+import subprocess
+import sys
+import tracemalloc
+import zlib
+from collections import Counter
+from itertools import pairwise
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import ideastack
+from ideastack_formats.options import Options
+from ideastack_models.agreement.weights import weights_for
+from ideastack_models.encoders import Encoder, load_encoder
+from ideastack_models.late import NEIGHBOURS, group_around, measure_cohesion
+from ideastack_models.methods.elbow import MAX_COMPARED
+from ideastack_models.pipeline import group_texts
+from ideastack_models.plain.large import READABLE_GROUPS
+from ideastack_models.room import to_encode
+
+IDEAS = [
+    ["hiking", "go for a hike", "a mountain hike", "walk in the hills"],
+    ["swimming", "go for a swim", "swim in the lake", "the swimming pool"],
+    ["cycling", "ride a bike", "a bike trip", "mountain biking"],
+    ["pizza", "order a pizza", "bake pizza", "pizza night"],
+    ["cake", "bake a cake", "chocolate cake", "cupcakes"],
+    ["read a book", "reading", "a good novel", "the library"],
+    ["watch a film", "the cinema", "movie night", "go to the movies"],
+    ["sleep", "take a nap", "sleep in", "stay in bed"],
+]
+ANSWERS = [text for idea in IDEAS for text in idea]
+AWKWARD = [
+    *("too easy", "too hard", "no", "not", "more", "7", "seven", "٧", "²", "9" * 40, "2 hours", "Hund", "🍕", "", "?"),
+    *("swiming", "irrelevant", "relevant", "I think we should", "I think we should swim", "x" * 500, "ﷺ", "\u0301a"),
+    *(f"The best thing here is {text}" for text in ("pizza", "a nap", "swimming", "the", "!")),
+]
+
+rooms = st.lists(st.sampled_from(ANSWERS + AWKWARD) | st.text(max_size=8), max_size=30)
+
+
+class Topics:
+    """An encoder with no weights: "t3 17" lies near the direction of topic "t3"."""
+
+    fingerprint = "topics"
+    dimensions = 48
+
+    def compute(self, texts):
+        return np.array([self._direction(text.split()[0]) + 0.5 * self._direction(text) for text in texts], np.float32)
+
+    def _direction(self, text):
+        return np.random.default_rng(zlib.crc32(text.encode())).standard_normal(self.dimensions)
+
+
+class Watched:
+    def __init__(self, backend):
+        self.fingerprint, self.dimensions, self._backend = backend.fingerprint, backend.dimensions, backend
+        self.computed = []
+
+    def compute(self, texts):
+        self.computed += texts
+        return self._backend.compute(texts)
+
+
+def group(texts, **options):
+    return ideastack.group(texts, model="fast", **options)
+
+
+def parts(result):
+    return {frozenset(item.text for item in group.items) for group in result.groups}
+
+
+def by_id(texts):
+    return {str(at): text for at, text in enumerate(texts)}
+
+
+def on_topics(size, topics, **options):
+    texts = by_id(f"t{at % topics} {at}" for at in range(size))
+    return group_texts(texts, None, Options(**options), Encoder("topics", Topics()))
+
+
+def pairs(result):
+    return {(a.id, b.id) for group in result.groups for a in group.items for b in group.items}
+
+
+@pytest.mark.parametrize("model", ["default", "fast"])
+def test_both_standard_encoders_have_weights_and_find_the_ideas(model):
+    assert weights_for(load_encoder(model))
+    ideas = [["hiking", "go for a hike", "a mountain hike"], ["pizza", "order a pizza"], ["sleep", "take a nap"]]
+    result = ideastack.group([*(text for idea in ideas for text in idea), "tax return"], model=model)
+    assert parts(result) == set(map(frozenset, ideas))
+
+
+@settings(max_examples=60)
+@given(
+    texts=rooms,
+    prompt=st.sampled_from([None, "The best thing here is?", "?"]),
+    detail=st.integers(-2, 2),
+    max_groups=st.none() | st.integers(2, 5),
+    seed_groups=st.lists(st.sampled_from(["Food", "food", "Keep", "Stop", " ", "🍕"]), max_size=2),
+)
+def test_any_room_gets_a_result_within_its_options_in_any_order(texts, **options):
+    items = [{"id": str(at), "text": text} for at, text in enumerate(texts)]
+    result = group(items, **options)
+    assert sum(len(group.items) for group in result.groups) + len(result.ungrouped) == len(texts)
+    assert len(result.groups) <= (options["max_groups"] or len(texts))
+    assert len({group.name.casefold() for group in result.groups if group.name.strip()}) == len(result.groups)
+    assert group(random.Random(0).sample(items, len(items)), **options).model_dump() == result.model_dump()
+
+
+@settings(max_examples=20)
+@given(texts=st.lists(st.sampled_from(ANSWERS), min_size=2, max_size=40))
+def test_each_level_of_detail_nests_in_the_coarser_one(texts):
+    levels = [group(texts, detail=detail) for detail in range(-2, 3)]
+    assert all(pairs(finer) <= pairs(coarser) for coarser, finer in pairwise(levels))
+
+
+def test_detail_shows_at_a_glance():
+    texts = [f"{lead}{text}" for text in ANSWERS for lead in ("", "maybe ")]
+    levels = [group(texts, detail=detail) for detail in range(-2, 3)]
+    assert all(len(pairs(finer)) < len(pairs(coarser)) for coarser, finer in pairwise(levels))
+    counts = [len(level.groups) for level in levels]
+    assert counts == sorted(counts)
+    assert counts[0] < counts[2] < counts[4]
+
+
+@pytest.mark.parametrize("most", [1, 2, 3])
+def test_max_groups_merges_groups_rather_than_dropping_them(most):
+    result = group(ANSWERS, max_groups=most)
+    assert len(result.groups) == most
+    assert len(result.ungrouped) <= len(group(ANSWERS).ungrouped)
+
+
+def test_seed_groups_take_the_answers_that_fit_and_leave_the_rest_to_group():
+    texts = ["pizza", "pasta", "a burger", "football", "tennis", "basketball", "pay my taxes", "the tax return"]
+    found = {
+        group.name: {item.text for item in group.items} for group in group(texts, seed_groups=["Food", "Sport"]).groups
+    }
+    assert found.pop("Food") == set(texts[:3])
+    assert found.pop("Sport") == set(texts[3:6])
+    assert list(found.values()) == [set(texts[6:])]
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {
+            "Keep": ["keep the demos", "I liked the pairing"],
+            "Stop": ["stop working late", "no more long meetings"],
+            "Start": ["start writing tests", "we should try a rota"],
+        },
+        {
+            "Beibehalten": ["Demos beibehalten", "das Pairing war gut"],
+            "Aufhören": ["mit Überstunden aufhören", "weniger Besprechungen"],
+        },
+    ],
+)
+def test_a_retrospectives_columns_go_by_stance(columns):
+    result = group([text for texts in columns.values() for text in texts], seed_groups=list(columns))
+    assert {group.name: {item.text for item in group.items} for group in result.groups} == {
+        name: set(texts) for name, texts in columns.items()
+    }
+
+
+def test_ignored_texts_stay_out_however_they_are_typed_and_change_nothing_else():
+    noise = ["n/a", "N/A", "Don't know.", "don’t know", "dont know"]
+    result = group(ANSWERS + noise, ignore=["n/a", "don't know"])
+    assert result.labels[len(ANSWERS) :] == [-1] * len(noise)
+    assert parts(result) == parts(group(ANSWERS))
+
+
+@pytest.mark.parametrize(("size", "topics"), [(6, 2), (8, 1), (60, 5), (MAX_COMPARED + 300, 12)])
+def test_an_encoder_without_weights_finds_the_topics(size, topics):
+    found = [Counter(item.text.split()[0] for item in group.items) for group in on_topics(size, topics).groups]
+    assert sorted(found, key=list) == sorted(({f"t{topic}": size // topics} for topic in range(topics)), key=list)
+
+
+def test_a_large_job_holds_no_matrix_of_all_pairs_and_can_be_read_through():
+    size = 20_000
+    tracemalloc.start()
+    try:
+        result = on_topics(size, 400)
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert peak < size * size / 2  # An eighth of such a matrix.
+    assert 20 < len(result.groups) <= READABLE_GROUPS
+
+
+def test_a_large_job_takes_the_options_too():
+    size = MAX_COMPARED + 300
+    counts = [len(on_topics(size, 12, detail=detail).groups) for detail in (-1, 0, 1)]
+    assert counts[0] < counts[1] < counts[2]
+    seeded = on_topics(size, 12, max_groups=4, seed_groups=["t3"])
+    assert len(seeded.groups) <= 4
+    assert sum(item.text.startswith("t3 ") for g in seeded.groups if g.name == "t3" for item in g.items) == size // 12
+
+
+@pytest.mark.parametrize("model", ["fast", "topics"])
+def test_everything_that_grouping_encodes_can_be_encoded_ahead_and_only_once(model):
+    standard = load_encoder("fast")
+    backend = Watched(standard.backend if model == "fast" else Topics())
+    encoder = Encoder(standard.name if model == "fast" else model, backend)
+    options, prompt = Options(model=model, seed_groups=["Food"]), "What is your favourite thing?"
+    texts = [f"The best part of summer is {text}" for text in IDEAS[0] + IDEAS[3]]
+    texts += ["my favourite thing is cake", "Hund", "seven", "PIZZA", "🍕"]
+    ahead = to_encode(texts, prompt, options)
+    result = group_texts(by_id(texts), prompt, options, encoder)
+    for found in result.groups:
+        found.cohesion = None
+    measure_cohesion(result, prompt, encoder)
+    assert all(found.cohesion is not None for found in result.groups)
+    assert set(backend.computed) <= set(ahead)
+    assert len(set(backend.computed)) == len(backend.computed)
+
+
+def test_a_late_answer_to_a_large_job_needs_no_other_vector():
+    backend = Watched(Topics())
+    texts, late = by_id(f"I think we t{at % 5} {at}" for at in range(NEIGHBOURS + 5)), {"late": "I think we t1 new"}
+    options = Options(model="topics")
+    around = group_around(late, texts | late, None, options, Encoder("topics", backend))
+    assert set(backend.computed) <= set(to_encode((texts | late).values(), None, options))
+    (joined,) = (group for group in around.groups if any(item.id == "late" for item in group.items))
+    assert all(" t1 " in item.text for item in joined.items)
+
+
+def test_grouping_does_not_import_scikit_learn():
+    script = f"import sys, ideastack; ideastack.group({ANSWERS}, model='fast'); sys.exit('sklearn' in sys.modules)"
+    subprocess.run([sys.executable, "-c", script], check=True)
