@@ -7,6 +7,7 @@ import time
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ProcessPoolExecutor
 
+from aiohttp import ClientSession
 from threadpoolctl import threadpool_limits
 
 from benchmarks.measuring import Texts, spread
@@ -17,6 +18,7 @@ from ideastack_models.cores import usable_cores
 
 TWO = "live", "live-2"
 CLIENTS = 6
+POLLERS = 100  # Connections, as a proxy would keep. Waiting for one counts in a poll's time.
 STREAMS, WATCHED, POLLS_A_SECOND, POLL_SECONDS = 2000, 20, 1000, 10
 
 
@@ -59,21 +61,21 @@ def measure_rush(texts: Texts, counts: Iterable[int] = range(50, 1000, 50)) -> N
 def measure_listeners(texts: Texts) -> None:
     """Event streams and whole polls of rooms of 100, on one API process. Any error ends the run."""
 
-    async def poll(room: Room) -> float:
+    async def poll(pollers: ClientSession, room: Room) -> float:
         start = time.perf_counter()
-        async with room.http.get(room.path) as reply:
+        async with pollers.get(room.path) as reply:
             await reply.read()
         return 1000 * (time.perf_counter() - start)
 
     async def play() -> None:
-        async with session(stack.url) as http, asyncio.TaskGroup() as tasks:
+        async with session(stack.url) as http, session(stack.url, POLLERS) as pollers, asyncio.TaskGroup() as tasks:
             deadline = time.time() + 6 + POLL_SECONDS + 1
             rooms = [await Room(http, deadline).open(texts.take(100)) for _ in range(WATCHED)]
             streams = [tasks.create_task(rooms[at % WATCHED].by_events()) for at in range(STREAMS)]
             polls = []
             for at in range(POLLS_A_SECOND * POLL_SECONDS):
                 await sleep_until(deadline - 1 - POLL_SECONDS + at / POLLS_A_SECOND)
-                polls.append(tasks.create_task(poll(rooms[at % WATCHED])))
+                polls.append(tasks.create_task(poll(pollers, rooms[at % WATCHED])))
             await asyncio.gather(*polls)
             rate = len(polls) / (time.time() - deadline + 1 + POLL_SECONDS)
         print(f"{rate:,.0f} polls a second, with no error: {spread([task.result() for task in polls])}")

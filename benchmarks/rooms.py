@@ -17,8 +17,8 @@ LATEST = 0.01  # Seconds before the deadline; any later, and the answer could ar
 
 
 @asynccontextmanager
-async def session(url: str) -> AsyncIterator[aiohttp.ClientSession]:
-    connections, patience = aiohttp.TCPConnector(limit=0), aiohttp.ClientTimeout(total=None)
+async def session(url: str, most_connections: int = 0) -> AsyncIterator[aiohttp.ClientSession]:
+    connections, patience = aiohttp.TCPConnector(limit=most_connections), aiohttp.ClientTimeout(total=None)
     async with aiohttp.ClientSession(
         url, connector=connections, timeout=patience, raise_for_status=True, read_bufsize=2**22
     ) as http:

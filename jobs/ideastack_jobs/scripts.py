@@ -1,5 +1,6 @@
 """The connection to Redis, and the Lua scripts that make every change. lua/_job.lua lays out the keys."""
 
+import threading
 from functools import cache
 from importlib.resources import files
 from typing import Any
@@ -12,6 +13,7 @@ from redis.retry import Retry
 
 PREFIX = "ideastack:"
 RETRY_SECONDS = 0.25  # Between tries at a Redis that is away.
+AT_ONCE = 16  # Scripts in flight from one process. Redis runs one at a time, and a connection is costly to make.
 _ALLOW_OOM = "--! allow-oom"
 
 
@@ -22,7 +24,6 @@ class Scripts:
         pool = redis.BlockingConnectionPool.from_url(
             url,
             max_connections=200,
-            timeout=timeout,
             socket_timeout=timeout,
             socket_connect_timeout=timeout,
             retry=Retry(ConstantBackoff(RETRY_SECONDS), int(patience / RETRY_SECONDS)),
@@ -30,13 +31,24 @@ class Scripts:
         )
         self.redis = redis.Redis.from_pool(pool)
         self._scripts: dict[str, Script] = {}
+        self._turns = threading.Semaphore(AT_ONCE)
+        self._failures = 0
 
     def run(self, name: str, job: str = "", *payloads: str | bytes, **arguments: Any) -> tuple[str, list[Any]]:
         """The script's verdict, and what it returned after that. An argument of None is left out."""
         if name not in self._scripts:
             self._scripts[name] = self.redis.register_script(_source(name))
         given = to_json({name: value for name, value in arguments.items() if value is not None})
-        verdict, *values = self._scripts[name](args=[job, given, *payloads])
+        # Waiting for a turn is no sign of trouble, however long a rush makes it; a failure of those ahead is.
+        failures = self._failures
+        with self._turns:
+            if self._failures > failures:
+                raise redis.ConnectionError("Redis has just failed to answer")
+            try:
+                verdict, *values = self._scripts[name](args=[job, given, *payloads])
+            except redis.TimeoutError:
+                self._failures += 1
+                raise
         return verdict.decode(), values
 
     def unsafe_settings(self) -> list[str]:

@@ -7,7 +7,6 @@ from playwright.sync_api import expect
 
 from benchmarks.board import time_board
 from tests.acceptance.board_page import STACKS
-from tests.world import ANSWERS
 
 pytest_plugins = ["tests.acceptance.board_page"]
 

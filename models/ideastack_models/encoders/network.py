@@ -3,13 +3,14 @@
 import json
 import os
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
 
 from ideastack_models.arrays import Floats, Ints
 from ideastack_models.cores import share_out
-from ideastack_models.encoders.tokenising import Ids, load_tokeniser
+from ideastack_models.encoders.tokenising import Ids, Tokeniser, load_tokeniser
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 import onnxruntime
@@ -21,7 +22,10 @@ MIN_RUN_TOKENS = 24  # Below this, a second core saves less than that reading.
 class Network:
     def __init__(self, folder: Path) -> None:
         self.manifest = json.loads((folder / "manifest.json").read_text(encoding="utf-8"))
-        self.tokeniser = load_tokeniser(folder)
+        # On another core: it takes longer than all else that a short command has to load.
+        loading = ThreadPoolExecutor(1)
+        self._tokeniser = loading.submit(load_tokeniser, folder)
+        loading.shutdown(wait=False)
         with np.load(folder / "tables.npz") as tables:
             self.tables: dict[str, Floats] = dict(tables)
         self._token_table = folder / "tokens.bin"
@@ -35,6 +39,10 @@ class Network:
             providers=["CPUExecutionProvider"],
             disabled_optimizers=["SkipLayerNormFusion"],  # The fused operator is five times as slow.
         )
+
+    @property
+    def tokeniser(self) -> Tokeniser:
+        return self._tokeniser.result()
 
     def run(self, sequences: Sequence[Ids], first_lengths: Sequence[int] | None = None) -> Floats:
         """One pooled state for each sequence. For pairs, tokens after `first_lengths` are of the second type."""
