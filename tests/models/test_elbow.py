@@ -200,6 +200,15 @@ def test_a_large_job_takes_the_options_too():
     assert sum(item.text.startswith("t3 ") for g in seeded.groups if g.name == "t3" for item in g.items) == size // 12
 
 
+@pytest.mark.parametrize("detail", [-2, 0, 2])
+def test_a_large_job_whose_texts_share_one_vector_gets_a_result(detail):
+    backend = Topics()
+    backend.compute = lambda texts: np.ones((len(texts), backend.dimensions), np.float32)
+    texts = by_id(map(str, range(MAX_COMPARED + 1)))
+    result = group_texts(texts, None, Options(detail=detail), Encoder("topics", backend))
+    assert sum(len(group.items) for group in result.groups) + len(result.ungrouped) == len(texts)
+
+
 @pytest.mark.parametrize("model", ["fast", "topics"])
 def test_everything_that_grouping_encodes_can_be_encoded_ahead_and_only_once(model):
     standard = load_encoder("fast")

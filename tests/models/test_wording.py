@@ -26,6 +26,7 @@ def sign(one, other):
         *("more homework / no more homework", "more homework / ban assignments", "homework / no homework"),
         *("more hot meals / fewer hot meals", "clear / not clear", "relevant / irrelevant", "2 hours / five hours"),
         "the maths test on Friday was too long / the maths test was too short",
+        "the course moved too quickly for people new to code / the course moved too slowly for people new to code",
     ],
 )
 def test_opposites_are_told_apart(pair):

@@ -41,7 +41,7 @@ def prompts() -> list[list[str]]:
 def mistype(text: str, random: Random) -> str:
     """Drop, double, swap or change a letter inside a text of three or more."""
     at = random.randrange(1, len(text) - 1)
-    letter, following = text[at : at + 2]
+    letter, following = text[at], text[at + 1]
     other = random.choice("aeiou" if letter in "aeiou" else "bcdfgklmnprst")
     slip = random.choice([following, letter * 2 + following, following + letter, other + following])
     return text[:at] + slip + text[at + 2 :]

@@ -25,7 +25,7 @@ def large_elbow(room: Room, detail: int, max_groups: int | None) -> Ints:
     points = _points(room, sample)
     some = points[sample]
     labels = elbow(some, price(size) * len(sample) / size, FEWEST_GROUPS, READABLE_GROUPS)
-    k = min(round((labels.max() + 1) * GROUPS_PER_STEP**detail), max_groups or size)
+    k = min(max(1, round((labels.max() + 1) * GROUPS_PER_STEP**detail)), max_groups or size)
     if k != labels.max() + 1:
         labels = elbow(some, 0, k, k)
     labels = kmeans(points, centres_of(some, labels), ROUNDS)

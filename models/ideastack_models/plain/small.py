@@ -21,7 +21,9 @@ UNRELATED = 0.1
 def plain_elbow(room: Room) -> tuple[Ints, Floats]:
     """Clusters, and the likeness of each two texts."""
     texts, vectors, baseline = room.texts, room.vectors, _baseline(room.encoder)
-    raw = (vectors @ vectors.T - baseline) / (1 - baseline)
+    raw = vectors @ vectors.T
+    raw -= baseline
+    raw /= 1 - baseline
     opposed = compare_wording(room).polarity < 0
     raw[opposed] = OPPOSED
     if len(texts) <= TINY_ROOM:

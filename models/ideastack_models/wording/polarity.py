@@ -19,7 +19,9 @@ from ideastack_models.wording.lexicon import (
 )
 from ideastack_models.wording.overlap import shared_words
 
-MAX_WORDS = 6  # Not counting filler. In a longer answer, a word list cannot tell what is being denied.
+MAX_WORDS = 6  # Not counting filler. In a longer answer, a word list cannot tell what is being denied,
+MAX_SENTENCE = 25  # so up to here it is compared only with one that is nearly the same,
+NEARLY_THE_SAME = 0.8  # sharing this much of their subjects.
 OPPOSED = -3.0  # The likeness of opposed answers: one such pair outweighs several that belong together.
 # Measured on labelled rooms: comparing all leanings parted more pairs that people had joined.
 BRIEF = 2  # Subject words, or one more if they share one. "More homework" opposes "ban assignments".
@@ -44,15 +46,13 @@ def polarity(words: Sequence[Sequence[str]], shares: Floats) -> Floats:
 
     `shares` is their `shared_words`.
     """
-    leaning = leanings(words)
+    leaning = leanings(words, MAX_SENTENCE)
     signs = np.zeros_like(shares)
     rows = np.flatnonzero(leaning.any(axis=1))
     if len(rows) > 1:
-        signs[np.ix_(rows, rows)] = _compare(leaning[rows], [words[row] for row in rows])
+        signs[np.ix_(rows, rows)] = _compare(leaning[rows], [words[row] for row in rows.tolist()])
     # "No homework" denies "homework", but "coffee at no cost" does not deny "free coffee".
-    deniers = np.array(
-        [row for row in np.flatnonzero(leaning[:, _WISH] < 0) if not NEGATION.isdisjoint(words[row])], np.intp
-    )
+    deniers = np.flatnonzero((leaning[:, _WISH] < 0) & [not NEGATION.isdisjoint(text) for text in words])
     unqualified = np.array([_FLIPPING.isdisjoint(text) for text in words]) & (leaning >= 0).all(axis=1)
     denier, denied = np.nonzero((shares[deniers] > _WHOLLY) & unqualified)
     signs[deniers[denier], denied] = signs[denied, deniers[denier]] = -1
@@ -69,6 +69,8 @@ def _compare(leaning: Floats, words: Sequence[Sequence[str]]) -> Ints:
     sizes, shares = np.array([len(subject) for subject in subjects]), shared_words(subjects)
     longer, bare = np.maximum(sizes, sizes[:, None]), sizes == 0
     comparable = bare | (longer <= BRIEF + (shares > 0)) | (shares >= SAME_SUBJECT)
+    short = np.array([_length(text) <= MAX_WORDS for text in words])
+    comparable = np.where(short & short[:, None], comparable, np.minimum(shares, shares.T) >= NEARLY_THE_SAME)
     agreed, compared = leaning @ leaning.T, np.abs(leaning) @ np.abs(leaning).T
     rated = bare & leaning[:, :_WISH].any(axis=1)
     same = (agreed == agreed.diagonal()) & ((shares > _WHOLLY) | (rated & rated[:, None]))
@@ -87,14 +89,18 @@ def _denied_by_prefix(words: Sequence[Sequence[str]]) -> Iterator[tuple[list[int
                 yield rows[plain], rows[word]
 
 
-def leanings(words: Sequence[Sequence[str]]) -> Floats:
+def leanings(words: Sequence[Sequence[str]], most_words: int = MAX_WORDS) -> Floats:
     """For each answer, -1, 0 or 1 on each scale, and last on whether it wants more or less."""
     signs = np.zeros((len(words), _WISH + 1), np.float32)
     for row, text in enumerate(words):
-        if not _NOTABLE.isdisjoint(text) and sum(word not in FILLER for word in text) <= MAX_WORDS:
+        if not _NOTABLE.isdisjoint(text) and _length(text) <= most_words:
             for scale, sign in _leanings(text).items():
                 signs[row, scale] = sign
     return signs
+
+
+def _length(words: Sequence[str]) -> int:
+    return sum(word not in FILLER for word in words)
 
 
 def _leanings(words: Sequence[str]) -> dict[int, int]:
