@@ -40,24 +40,21 @@ class Weights:
         np.savez_compressed(path, *self.layers, **arrays)
 
 
-def weights_path(model: str) -> Path:
-    """In IDEASTACK_WEIGHTS if that folder has the model's file, else among those that come with the package."""
-    own = Path(os.environ.get("IDEASTACK_WEIGHTS") or Path(__file__).parent, weights_name(model))
-    return own if own.exists() else Path(__file__).with_name(own.name)
-
-
 def weights_name(model: str) -> str:
     return f"{Path(model).name}.npz"
 
 
 def weights_for(encoder: Encoder) -> Weights | None:
-    weights = _load(weights_path(encoder.name))
+    """From IDEASTACK_WEIGHTS if that folder has the model's file, else from those that come with the package."""
+    weights = _load(encoder.name, os.environ.get("IDEASTACK_WEIGHTS"))
     return weights if weights and len(weights.probes.topics) == encoder.backend.dimensions else None
 
 
 @cache
-def _load(path: Path) -> Weights | None:
-    if not path.exists():
+def _load(model: str, own_folder: str | None) -> Weights | None:
+    paths = (Path(folder, weights_name(model)) for folder in (own_folder, Path(__file__).parent) if folder)
+    path = next(filter(Path.exists, paths), None)
+    if path is None:
         return None
     with np.load(path) as arrays:
         probes = Probes(*(arrays[field.name].astype(np.float32) for field in fields(Probes)))

@@ -53,9 +53,10 @@ def polarity(words: Sequence[Sequence[str]], shares: Floats) -> Floats:
         signs[np.ix_(rows, rows)] = _compare(leaning[rows], [words[row] for row in rows.tolist()])
     # "No homework" denies "homework", but "coffee at no cost" does not deny "free coffee".
     deniers = np.flatnonzero((leaning[:, _WISH] < 0) & [not NEGATION.isdisjoint(text) for text in words])
-    unqualified = np.array([_FLIPPING.isdisjoint(text) for text in words]) & (leaning >= 0).all(axis=1)
-    denier, denied = np.nonzero((shares[deniers] > _WHOLLY) & unqualified)
-    signs[deniers[denier], denied] = signs[denied, deniers[denier]] = -1
+    if len(deniers):
+        unqualified = np.array([_FLIPPING.isdisjoint(text) for text in words]) & (leaning >= 0).all(axis=1)
+        denier, denied = np.nonzero((shares[deniers] > _WHOLLY) & unqualified)
+        signs[deniers[denier], denied] = signs[denied, deniers[denier]] = -1
     for plain, prefixed in _denied_by_prefix(words):
         both = [*plain, *prefixed]
         side = np.array([_FLIPPING.isdisjoint(words[row]) == (at < len(plain)) for at, row in enumerate(both)])
