@@ -47,19 +47,21 @@ def weigh_up(room: Room, probes: Probes) -> Evidence:
     """For a room of two texts or more. More measures, above all of the room, fit closer but carry over less."""
     vectors, size = room.vectors, len(room.texts)
     wording = compare_wording(room)
-    raw = vectors @ vectors.T
-    views = _views(focus(vectors, room.prompt_vector), probes)
-    likeness = views[0] + views[1]
-    likeness += views[2]
+    # One block gets huge pages; apart, these cost 6,000 more page faults at 1,000 answers.
+    raw, focused, damped, topical, company, likeness, standing = np.empty((7, size, size), np.float32)
+    np.matmul(vectors, vectors.T, out=raw)
+    _compare(focus(vectors, room.prompt_vector), probes, focused, damped, topical)
+    np.add(focused, damped, out=likeness)
+    likeness += topical
     likeness /= 3
-    company = _cosines(likeness)
+    _cosines(likeness, company)
     np.fill_diagonal(likeness, 0)
     spread = np.sqrt(np.einsum("ij,ij->i", likeness, likeness) / size)
     densities, lengths = _densities(likeness), np.log1p(wording.lengths)
     whole = [densities[-1].mean(), spread.mean(), lengths.mean(), np.log(min(size, LARGEST_FITTED_ROOM))]
     return Evidence(
-        mutual=[raw, *views, company, wording.letters, wording.polarity],
-        directed=[likeness / (spread[:, None] + _LEAST_SPREAD), wording.shares],
+        mutual=[raw, focused, damped, topical, company, wording.letters, wording.polarity],
+        directed=[np.divide(likeness, spread[:, None] + _LEAST_SPREAD, out=standing), wording.shares],
         answers=np.array([*densities, spread, vectors @ room.prompt_vector, lengths], np.float32),
         room=np.array([*whole, room.prompt_vector.any()], np.float32),
         likeness=likeness,
@@ -69,16 +71,16 @@ def weigh_up(room: Room, probes: Probes) -> Evidence:
     )
 
 
-def _views(focused: Floats, probes: Probes) -> list[Floats]:
-    """Cosines of the focused vectors: as they are, with manner and language damped, and by everyday topic."""
-    cosines = focused @ focused.T
+def _compare(focused: Floats, probes: Probes, cosines: Floats, damped: Floats, topical: Floats) -> None:
+    """Fill in the focused vectors' cosines: as they are, with manner and language damped, and by everyday topic."""
+    np.matmul(focused, focused.T, out=cosines)
     manner = (focused @ probes.manner) * probes.damping
-    damped = manner @ manner.T
+    np.matmul(manner, manner.T, out=damped)
     np.subtract(cosines, damped, out=damped)
     scale = np.maximum(damped.diagonal(), 1e-6) ** -0.5
     damped *= scale
     damped *= scale[:, None]
-    return [cosines, damped, _cosines(focused @ probes.topics)]
+    _cosines(focused @ probes.topics, topical)
 
 
 def _densities(likeness: Floats) -> list[Floats]:
@@ -89,6 +91,6 @@ def _densities(likeness: Floats) -> list[Floats]:
     return [nearest[:, :count].mean(axis=1) for count in NEIGHBOURHOODS]
 
 
-def _cosines(rows: Floats) -> Floats:
+def _cosines(rows: Floats, out: Floats) -> None:
     rows = unit(rows)
-    return rows @ rows.T
+    np.matmul(rows, rows.T, out=out)

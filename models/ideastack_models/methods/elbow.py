@@ -58,10 +58,10 @@ def _elbow(room: Room, weights: Weights | None) -> tuple[Ints, Floats]:
     if weights is None:
         return plain_elbow(room)
     evidence = weigh_up(room, weights.probes)
-    together, likeness = chances(evidence, weights.layers), evidence.likeness
+    together = chances(evidence, weights.layers)
+    likeness = together + evidence.likeness  # Between groups the chances are near 0; only the cosines rank them.
     del evidence  # Its matrices are most of the memory, and the search can use theirs again.
-    # Between groups the chances are all near 0, and only the cosines still rank them.
-    return best_agreement(together), together + likeness
+    return best_agreement(together), likeness
 
 
 def _beside(seeded: int, max_groups: int | None) -> int | None:
