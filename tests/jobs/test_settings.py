@@ -12,7 +12,7 @@ from ideastack_jobs.settings import Settings, load_settings
 def test_the_operations_page_lists_every_setting():
     page = (Path(__file__).parents[2] / "docs/operations.md").read_text(encoding="utf-8")
     listed = {name.lower() for name in re.findall(r"^\| `(?:IDEASTACK_)?([A-Z_]+)`", page, re.MULTILINE)}
-    assert listed == {*Settings.model_fields, "api_key", "cache", "threads"}
+    assert listed == {*Settings.model_fields, "api_key", "cache", "threads", "weights"}
 
 
 @pytest.mark.parametrize(

@@ -42,6 +42,11 @@ def test_a_vector_is_the_same_in_any_batch(model, texts):
     assert np.array_equal(backend.compute(texts), np.concatenate([backend.compute([text]) for text in texts]))
 
 
+def test_a_model_whose_first_token_matters_does_not_share_it():
+    ours, theirs = (load_encoder(f"{prefix}sentence-transformers/all-MiniLM-L6-v2") for prefix in ("", "torch:"))
+    assert (ours.encode(ANSWERS["en"]) * theirs.encode(ANSWERS["en"])).sum(axis=1).mean() >= 0.99
+
+
 def test_the_graph_for_processors_without_vnni_gives_the_same_vectors(monkeypatch):
     expected = load_encoder("fast").backend.compute(ALL)
     monkeypatch.setattr(network, "signed_products_saturate", lambda: True)

@@ -2,7 +2,7 @@
 
 An export is a folder:
 
-    manifest.json    sizes, pooling and fingerprint
+    manifest.json    sizes, pooling, fingerprint, and whether texts share their first token
     tokens.bin       the token table, float16 rows, looked up outside the graph
     tables.npz       position and token-type tables, and a cross-encoder's head
     weights.bin      the graphs' int8 weights
@@ -19,13 +19,17 @@ from typing import Any
 import numpy as np
 from safetensors import safe_open
 
-from ideastack_models.arrays import Floats
+from ideastack_models.arrays import Floats, unit
 from ideastack_models.encoders.exports import EXPORT_FORMAT, NotExportableError
 from ideastack_models.encoders.graph import write_graphs
+from ideastack_models.encoders.network import Network
 
 _FAMILY = ("bert", "roberta", "xlm-roberta")
 _HEADS = [("classifier.dense", "classifier.out_proj"), ("pooler.dense", "classifier")]
 _ROWS_AT_ONCE = 4096
+# Short texts suffer most from sharing. Both offered encoders reach 0.996 on these, and all-MiniLM-L6-v2 0.994.
+_TRIAL_TEXTS = ["rain", "tea", "a new bus", "less noise", "Fahrrad", "la playa", "un bon livre", "we need more time"]
+_SAME_COSINE = 0.9955
 
 
 def export(source: Path, target: Path) -> None:
@@ -66,8 +70,20 @@ def export(source: Path, target: Path) -> None:
         "window": min(settings.get("max_seq_length") or 512, len(tables["positions"])),
         "lower_case": settings.get("do_lower_case", False),
         "pooling": pooling,
+        "shares_first": False,
     }
     (target / "manifest.json").write_text(json.dumps(manifest), encoding="utf-8")
+    manifest["shares_first"] = pooling == "mean" and _can_share_first(Network(target))
+    (target / "manifest.json").write_text(json.dumps(manifest), encoding="utf-8")
+
+
+def _can_share_first(network: Network) -> bool:
+    """Whether this model's vectors stay the same when texts share their first token's row."""
+    tokeniser = network.tokeniser
+    sequences = [[tokeniser.begin, *ids, tokeniser.end] for ids in tokeniser.tokenise(_TRIAL_TEXTS)]
+    exact = unit(network.run(sequences))
+    network.shares_first = True
+    return float((exact * unit(network.run(sequences))).sum(axis=1).mean()) >= _SAME_COSINE
 
 
 def _read(path: Path) -> Any:

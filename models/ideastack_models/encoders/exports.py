@@ -11,7 +11,7 @@ from platformdirs import user_cache_path
 
 from ideastack_formats.problems import IdeastackError
 
-EXPORT_FORMAT = 1
+EXPORT_FORMAT = 2
 _SOURCE_FILES = ["*.json", "model.safetensors", "sentencepiece.bpe.model"]
 
 

@@ -2,6 +2,9 @@
 
 Tokens of all texts lie packed in one matrix, and are padded only for attention. Activations have a scale for each
 token, where stock dynamic quantisation has one for the batch, so a text's vector does not depend on its neighbours.
+
+Until the last layers, texts may share one row for their first token. In many sentence encoders that token only soaks up
+spare attention, and has the same state in every text; in a short answer it is a fifth of the work.
 """
 
 from collections.abc import Callable
@@ -15,6 +18,7 @@ from onnx import TensorProto, helper, numpy_helper
 
 from ideastack_models.arrays import Floats
 
+OWN_LAYERS = 2  # With the default encoder, a mean cosine to float32 of 0.997; with one, 0.995; without sharing, 0.998.
 _CONTRIB = "com.microsoft"
 _OPSETS = [helper.make_opsetid("", 21), helper.make_opsetid(_CONTRIB, 1)]
 
@@ -53,7 +57,7 @@ class _Builder:
         quantised = self.constant(np.round(weights / column_scales).astype(np.int8))
         largest = self.node("ReduceMax", self.node("Abs", x), self.last_axis, keepdims=0)
         token_scales = self.node("Mul", largest, self.step)
-        tokens = self.node("QuantizeLinear", x, token_scales, "middles", axis=0)
+        tokens = self.node("QuantizeLinear", x, token_scales, self.middles(token_scales), axis=0)
         product = self.node(
             "MatMulIntegerToFloat",
             *(tokens, quantised, self.one, self.constant(column_scales), self.middle),
@@ -61,18 +65,21 @@ class _Builder:
         )
         return self.node("Mul", product, self.node("Unsqueeze", token_scales, self.last_axis))
 
+    def middles(self, scales: str) -> str:
+        return self.node("Expand", self.middle, self.node("Shape", scales))
+
     def dense(self, x: str, *names: str) -> str:
         return self.node("Add", self.multiply(x, *names), self.bias(*names))
 
-    def layer(self, x: str, name: str) -> str:
+    def layer(self, x: str, name: str, layout: str) -> str:
         width = self.config["hidden_size"]
         joined = self.dense(x, *(f"{name}.attention.self.{part}" for part in ("query", "key", "value")))
         parts = [f"{joined}_{part}" for part in "qkv"]
         self.nodes.append(helper.make_node("Split", [joined], parts, axis=1, num_outputs=3))
-        padded = [self.node("Gather", part, "padded") for part in parts]
+        padded = [self.node("Gather", part, f"{layout}_padded") for part in parts]
         heads = self.config["num_attention_heads"]
         attended = self.node("MultiHeadAttention", *padded, "", "mask", num_heads=heads, domain=_CONTRIB)
-        packed = self.node("Gather", self.node("Reshape", attended, self.constant(np.array([-1, width]))), "packed")
+        packed = self.node("Gather", self.node("Reshape", attended, self.constant(np.array([-1, width]))), f"{layout}_packed")
         output = f"{name}.attention.output"
         x = self.norm(self.node("Add", self.dense(packed, f"{output}.dense"), x), output)
         inner = f"{name}.intermediate.dense"
@@ -83,17 +90,20 @@ class _Builder:
 def write_graphs(tensor: Callable[[str], Floats], config: dict[str, Any], target: Path) -> None:
     build = _Builder(tensor, config)
     x = build.norm("embedded", "embeddings")
-    for number in range(config["num_hidden_layers"]):
-        x = build.layer(x, f"encoder.layer.{number}")
-    states = ["tokens", config["hidden_size"]]
+    early = max(0, config["num_hidden_layers"] - OWN_LAYERS)
+    for number in range(early):
+        x = build.layer(x, f"encoder.layer.{number}", "early")
+    x = build.node("Gather", x, "spread")
+    for number in range(early, config["num_hidden_layers"]):
+        x = build.layer(x, f"encoder.layer.{number}", "late")
+    shapes = {"early_packed": ["rows"], "spread": ["tokens"], "late_packed": ["tokens"]}
+    shapes |= {"early_padded": ["texts", "longest"], "late_padded": ["texts", "longest"]}
     inputs = [
-        helper.make_tensor_value_info("embedded", TensorProto.FLOAT, states),
-        helper.make_tensor_value_info("middles", TensorProto.UINT8, ["tokens"]),
-        helper.make_tensor_value_info("packed", TensorProto.INT64, ["tokens"]),
-        helper.make_tensor_value_info("padded", TensorProto.INT64, ["texts", "longest"]),
+        helper.make_tensor_value_info("embedded", TensorProto.FLOAT, ["rows", config["hidden_size"]]),
         helper.make_tensor_value_info("mask", TensorProto.INT32, ["texts", "longest"]),
+        *(helper.make_tensor_value_info(name, TensorProto.INT64, shape) for name, shape in shapes.items()),
     ]
-    outputs = [helper.make_tensor_value_info(x, TensorProto.FLOAT, states)]
+    outputs = [helper.make_tensor_value_info(x, TensorProto.FLOAT, ["tokens", config["hidden_size"]])]
     graph = helper.make_graph(build.nodes, "encoder", inputs, outputs, build.constants)
     model = helper.make_model(graph, opset_imports=_OPSETS, ir_version=10)
     onnx.save(model, target / "signed.onnx", save_as_external_data=True, location="weights.bin")

@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ideastack_models.arrays import Floats, Ints
 from ideastack_models.cores import share_out
@@ -22,6 +23,7 @@ MIN_RUN_TOKENS = 24  # Below this, a second core saves less than that reading.
 class Network:
     def __init__(self, folder: Path) -> None:
         self.manifest = json.loads((folder / "manifest.json").read_text(encoding="utf-8"))
+        self.shares_first: bool = self.manifest["shares_first"]  # See graph.py.
         # On another core: it takes longer than all else that a short command has to load.
         loading = ThreadPoolExecutor(1)
         self._tokeniser = loading.submit(load_tokeniser, folder)
@@ -51,29 +53,35 @@ class Network:
         states = np.empty((len(sequences), self.manifest["dimensions"]), np.float32)
 
         def fill(rows: Ints) -> None:
-            states[rows] = self._run([id for row in rows for id in sequences[row]], lengths[rows], firsts[rows])
+            states[rows] = self._run([sequences[row] for row in rows], firsts[rows].tolist())
 
         share_out(fill, _runs(lengths))
         return states
 
-    def _run(self, ids: Ids, lengths: Ints, firsts: Ints) -> Floats:
-        starts = np.cumsum(lengths) - lengths
-        columns = np.arange(lengths.max())
-        mask = columns < lengths[:, None]
-        texts, positions = np.nonzero(mask)
-        types = (positions >= firsts[texts]).astype(np.intp)
+    def _run(self, sequences: list[Ids], firsts: list[int]) -> Floats:
+        lenders = int(self.shares_first)  # A first token alone, in front, whose row the texts borrow.
+        sequences = [[self.tokeniser.begin]] * lenders + sequences
+        lengths = np.array([len(ids) for ids in sequences])
+        late = np.arange(lengths.max()) < lengths[:, None]
+        early = late.copy()
+        early[1:, :lenders] = False
+        texts, positions = np.nonzero(early)
+        types = (positions >= np.take([1] * lenders + firsts, texts)).astype(np.intp)
+        tokens = self._look_up(np.concatenate(sequences)[early[late]])
         inputs = {
-            "embedded": self._look_up(ids) + self.tables["positions"][positions] + self.tables["types"][types],
-            "middles": np.full(len(ids), 128, np.uint8),
-            "packed": np.flatnonzero(mask),
-            "padded": starts[:, None] + columns * mask,
-            "mask": mask.astype(np.int32),
+            "embedded": tokens + self.tables["positions"][positions] + self.tables["types"][types],
+            "mask": late.astype(np.int32),
+            "early_packed": np.flatnonzero(early),
+            "early_padded": _rows_of(early),
+            "spread": _rows_of(early)[late],
+            "late_packed": np.flatnonzero(late),
+            "late_padded": _rows_of(late),
         }
-        states: Floats = self._session.run(None, inputs)[0]
+        states = np.split(self._session.run(None, inputs)[0], np.cumsum(lengths[:-1]))[lenders:]
         first_only = self.manifest["pooling"] == "cls"
-        return np.stack([text[0] if first_only else text.mean(axis=0) for text in np.split(states, starts[1:])])
+        return np.stack([text[0] if first_only else text.mean(axis=0) for text in states])
 
-    def _look_up(self, ids: Ids) -> Floats:
+    def _look_up(self, ids: Ints) -> Floats:
         # Read, not mapped: the pages of a mapping would count towards every worker's memory.
         distinct, at = np.unique(ids, return_inverse=True)
         rows = np.empty((len(distinct), self.manifest["dimensions"]), np.float16)
@@ -82,6 +90,12 @@ class Network:
                 file.seek(id * row.nbytes)
                 file.readinto(row)
         return rows.astype(np.float32)[at]
+
+
+def _rows_of(present: NDArray[np.bool_]) -> Ints:
+    """For each place of the padded texts, its row among the packed ones; row 0 where it has none."""
+    rows: Ints = (np.cumsum(present).reshape(present.shape) - 1) * present
+    return rows
 
 
 def _runs(lengths: Ints) -> list[Ints]:

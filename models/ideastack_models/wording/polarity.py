@@ -37,8 +37,8 @@ _ENDS = {
 }
 _WISH = len(SCALES)
 _FLIPPING = NEGATION | LESSENING
-_NOTABLE = frozenset(term.partition("_")[0] for term in [*_ENDS, *_FLIPPING, *FOR, *AGAINST])
-_NO_SUBJECT = _NOTABLE | FILLER | DEGREE
+NOTABLE = frozenset(term.partition("_")[0] for term in [*_ENDS, *_FLIPPING, *FOR, *AGAINST])
+_NO_SUBJECT = NOTABLE | FILLER | DEGREE
 
 
 def polarity(words: Sequence[Sequence[str]], shares: Floats) -> Floats:
@@ -94,7 +94,7 @@ def leanings(words: Sequence[Sequence[str]], most_words: int = MAX_WORDS) -> Flo
     """For each answer, -1, 0 or 1 on each scale, and last on whether it wants more or less."""
     signs = np.zeros((len(words), _WISH + 1), np.float32)
     for row, text in enumerate(words):
-        if not _NOTABLE.isdisjoint(text) and _length(text) <= most_words:
+        if not NOTABLE.isdisjoint(text) and _length(text) <= most_words:
             for scale, sign in _leanings(text).items():
                 signs[row, scale] = sign
     return signs

@@ -8,6 +8,7 @@ from ideastack_models.arrays import Floats, Ints
 from ideastack_models.cleaning import bare, fold
 from ideastack_models.room import Room
 from ideastack_models.wording.lexicon import words_of
+from ideastack_models.wording.polarity import NOTABLE
 
 MAX_CHARACTERS = 40  # The encoder reads a longer text well enough despite a slip.
 LETTERS_FOR_SLIPS = (5, 8)  # The shortest texts in which one slip, and two, leave little doubt; "cat" is not "car".
@@ -31,7 +32,9 @@ def originals(room: Room, garbled: Floats | None) -> Ints:
     original = np.array([best[key] for key in keys], np.intp)
     if garbled is not None:
         for wrong, right in _slips(best, garbled):
-            original[original == wrong] = original[right]
+            # A word that takes a side was meant: "flere prøver" is no slip for "færre prøver", its opposite.
+            if NOTABLE.isdisjoint(set(words_of(room.texts[wrong])).difference(words_of(room.texts[right]))):
+                original[original == wrong] = original[right]
     return original
 
 
