@@ -18,7 +18,7 @@ Done = TypeVar("Done")
 MAX_THREADS = 8
 _RUNNABLE = Path("/proc/loadavg")
 _QUOTA = Path("/sys/fs/cgroup/cpu.max")
-_LOOK_AGAIN_SECONDS = 0.003
+_FIRST_PAUSE, _LONGEST_PAUSE = 0.0002, 0.004  # Seconds. As a job starts, the parts that passed it on are about to idle.
 
 
 @cache
@@ -43,9 +43,11 @@ def share_out(work: Callable[[Piece], Done], pieces: Sequence[Piece]) -> list[Do
     finished = threading.Event()
 
     def take(may_work: Callable[[], bool]) -> None:
+        pause = _FIRST_PAUSE
         while not finished.is_set():
             if not may_work():
-                finished.wait(_LOOK_AGAIN_SECONDS)
+                finished.wait(pause)
+                pause = min(1.5 * pause, _LONGEST_PAUSE)
                 continue
             try:
                 at, piece = waiting.popleft()

@@ -13,7 +13,8 @@ from ideastack_formats.problems import IdeastackError
 from ideastack_jobs.leases import RENEW_SECONDS
 from ideastack_jobs.scripts import PREFIX, RETRY_SECONDS, Scripts
 
-LONGEST_SLEEP = 1.0
+REPORT_SECONDS = 0.5
+STANDSTILL_SECONDS = 2  # Twice the longest sleep.
 PATIENCE = RENEW_SECONDS + 0.5  # After an outage, before a silent worker counts as dead.
 
 _log = structlog.get_logger("ideastack")
@@ -27,7 +28,7 @@ _KILLER = to_json(
 def tick(scripts: Scripts, **arguments: object) -> float:
     """Do what is due, and return the seconds until more is."""
     _, (microseconds,) = scripts.run("tick", "", _KILLER, **arguments)
-    return LONGEST_SLEEP if microseconds < 0 else min(float(microseconds) / 1e6, LONGEST_SLEEP)
+    return float(microseconds) / 1e6
 
 
 def run_clock(scripts: Scripts, queue: str, processes: Callable[[], int], alive_file: Path | None) -> None:
@@ -42,11 +43,11 @@ def run_clock(scripts: Scripts, queue: str, processes: Callable[[], int], alive_
                 back = last = reported = time.monotonic()
                 while True:
                     now = time.monotonic()
-                    if now - last > 2 * LONGEST_SLEEP:  # Redis, or this whole machine, stood still.
+                    if now - last > STANDSTILL_SECONDS:  # Redis, or this whole machine, stood still.
                         back = now
                     last, report = now, {}
                     if now >= reported:
-                        reported = now + LONGEST_SLEEP / 2
+                        reported = now + REPORT_SECONDS
                         report = {"node": node, "queue": queue, "processes": processes()}
                         show_life()
                     patient = round(1000 * (back + PATIENCE - now))

@@ -18,11 +18,12 @@
 --   work:NAME        hash     "ID STEP" -> estimated milliseconds
 --   workers          hash     node -> JSON
 --   metrics          hash     series -> count
--- Channels: "changes" carries "ID VERSION STATUS"; "clock" says that `due` has a new first entry.
+-- Channels: "changes" carries "ID VERSION STATUS"; "clock" says that `due` has a new first entry soon.
 
 local PREFIX = 'ideastack:'
 local DUE, DEADLINES, BACKLOG = PREFIX .. 'due', PREFIX .. 'deadlines', PREFIX .. 'backlog'
 local PARTS = {'content', 'log', 'items', 'steps', 'requests', 'vectors'}
+local LONGEST_SLEEP = 1000 -- Of a clock, which finds any later entry without being woken.
 local BUCKETS = {5, 10, 25, 60, 100, 250, 500, 1000, 2500, 5000, 10000, 60000}
 
 local args = cjson.decode(ARGV[2])
@@ -54,7 +55,7 @@ end
 local function schedule(member, at)
   local first = redis.call('ZRANGE', DUE, 0, 0, 'WITHSCORES')[2]
   redis.call('ZADD', DUE, at, member)
-  if not first or at < tonumber(first) then redis.call('PUBLISH', PREFIX .. 'clock', '') end
+  if at < math.min(now + LONGEST_SLEEP, tonumber(first) or math.huge) then redis.call('PUBLISH', PREFIX .. 'clock', '') end
 end
 
 local function announce(job, status)

@@ -41,4 +41,5 @@ if args.node then
   redis.call('HSET', PREFIX .. 'workers', args.node, cjson.encode({args.queue, args.processes, now}))
 end
 local first = redis.call('ZRANGE', DUE, 0, 0, 'WITHSCORES')[2]
-return {'ok', first and math.max(0, first * 1000 - clock[1] * 1000000 - clock[2]) or -1} -- Microseconds.
+local wake = math.min(now + LONGEST_SLEEP, tonumber(first) or math.huge)
+return {'ok', math.max(0, wake * 1000 - clock[1] * 1000000 - clock[2])} -- Microseconds.
