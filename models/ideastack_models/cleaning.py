@@ -2,11 +2,14 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
+REMEMBERED = 2048  # Texts. What a draft has worked out for each, a final need not.
 _SENTENCE_MARKS = ".,;:!?¡¿\"'“”„‘’«»。、 "
 _JOINS = re.compile(r"(?<=[^\W\d])[-'’ ,]+(?=[^\W\d])")
 
 
+@lru_cache(REMEMBERED)
 def clean(text: str) -> str:
     """NFKC, emoji to their names, invisible characters out, all-capitals to lower case; "" if no word is left."""
     if not (text.isascii() and text.isprintable()):
@@ -22,6 +25,7 @@ def fold(cleaned: str) -> str:
     return cleaned.casefold()
 
 
+@lru_cache(REMEMBERED)
 def bare(folded: str) -> str:
     """Without the marks around a text, or what parts its words: "car wash!" is "carwash", but "C#" is not "C"."""
     return _JOINS.sub("", folded.rstrip(_SENTENCE_MARKS).lstrip(_SENTENCE_MARKS[1:]))

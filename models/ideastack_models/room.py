@@ -13,7 +13,7 @@ from ideastack_formats.models import ALIASES, full_name
 from ideastack_formats.options import Options
 from ideastack_formats.results import Group
 from ideastack_models.arrays import Floats, Ints, chunks
-from ideastack_models.cleaning import bare, clean, fold
+from ideastack_models.cleaning import REMEMBERED, bare, clean, fold
 from ideastack_models.encoders import Encoder
 from ideastack_models.encoders.loading import TORCH_PREFIX
 from ideastack_models.wording.gist import gist
@@ -89,6 +89,7 @@ def to_encode(texts: Iterable[str], prompt: str | None, options: Options) -> lis
     return list({question, *seeds, *yardstick, *(as_read(clean(text), question, model) for text in texts)} - {""})
 
 
+@lru_cache(REMEMBERED)
 def as_read(cleaned: str, prompt: str, model: str) -> str:
     """What the encoder is given for a cleaned text. It depends on no other answer, so it can be encoded on arrival."""
     text = in_digits(gist(cleaned, prompt))

@@ -6,7 +6,8 @@ local LARGE_WORK, LARGE_COUNT = 5000, 2000 -- Past either, all of a job's steps 
 local CHUNK_WORK = 1000
 local BATCH_WORK = 60 -- A run costs 5 ms for even one answer, so a batch this large has nothing to gain by waiting.
 local MAX_BATCH_WAIT = 2500
-local LAST_MOMENT = 30 -- Nearer the deadline, the final encodes a few answers sooner than a step of their own would.
+local LAST_MOMENT = 30 -- Batches aim to be encoded by then. After it, steps for a few answers do not queue up,
+local TOO_LATE = 6 -- and after this the final encodes them sooner than a step of their own would.
 local FIRST_DRAFT_WAIT, DRAFT_EVERY = 300, 2000
 local VECTORS_LIFE = 15 * 60 * 1000
 
@@ -81,7 +82,8 @@ end
 -- Batches shrink as the deadline nears, so that little is left when it comes.
 local function batch_time(job)
   if job.unsent >= BATCH_WORK then return now end
-  if job.deadline - now < LAST_MOMENT and job.unsent < LAST_MOMENT / 2 then return job.deadline end
+  local left = job.deadline - now
+  if left < (job.chunks > 0 and LAST_MOMENT or TOO_LATE) and job.unsent < LAST_MOMENT / 2 then return job.deadline end
   local slack = job.deadline - job.unsent_since - 2 * job.unsent - LAST_MOMENT
   return job.unsent_since + math.min(slack * 2 / 3, MAX_BATCH_WAIT)
 end
