@@ -35,6 +35,7 @@ class State(Output):
     length: int
     basis: int
     unkept: int = 0  # At a claim: where the entries begin that no step has encoded.
+    takes_tail: bool = False  # At a claim: whether the step is to encode those too.
     chunks: int
     chunks_done: int
     epoch: int

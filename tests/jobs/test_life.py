@@ -198,3 +198,19 @@ def test_a_backlog_refuses_new_jobs_and_not_an_open_jobs_answers(world):
         world.create(["two"])
     assert refusal.value.status == 429
     assert world.store.add(open_job, ["three"]) > 1
+
+
+def test_while_workers_are_busy_a_batch_grows_and_the_final_takes_over_the_last(world):
+    def send_batches(start):
+        for batch in range(start, start + 3):
+            world.store.add(id, [f"answer {batch} {number}" for number in range(60)])
+
+    id = world.create(closes_in=600)
+    send_batches(0)
+    world.run(world.claim())
+    assert world.redis.hlen(f"ideastack:job:{id}:vectors") == 180
+    send_batches(3)
+    world.change(id, closes_in=0)
+    assert not [step for step in world.redis.hkeys(f"ideastack:job:{id}:steps") if step.startswith(b"encode")]
+    world.work()
+    assert len(places(world.job(id).result)) == world.redis.hlen(f"ideastack:job:{id}:vectors") == 360

@@ -40,7 +40,8 @@ class GroupingStep:
 
     def encode(self, start: int, end: int) -> None:
         with self._stage("encode"):
-            self._keep_vectors(replay(self._lease.entries(start, end))[0])
+            entries = self._lease.entries(start, self._claimed.length if self._claimed.takes_tail else end)
+            self._keep_vectors(replay(entries)[0])
         self._lease.finish(self.stages)
 
     def group(self) -> None:

@@ -75,6 +75,7 @@ local function cut_chunks(job)
     local name = 'encode:' .. from .. ':' .. job.handed + math.floor(entries * chunk / chunks)
     if not get_step(job, name) then job.chunks = job.chunks + 1 end
     need(job, name, queue, queue == 'live' and URGENT or NORMAL, job.unsent / chunks)
+    job.waiting = queue == 'live' and name or nil
   end
   job.handed, job.unsent = job.length, 0
 end
@@ -89,7 +90,9 @@ local function batch_time(job)
 end
 
 local function plan_open(job, reached)
-  if job.unsent > 0 and reached(batch_time(job)) then cut_chunks(job) end
+  -- While workers are busy, the batch that waits for one grows instead: small runs would only make them busier.
+  local grows = job.waiting and job.unsent < CHUNK_WORK
+  if job.unsent > 0 and not grows and reached(batch_time(job)) then cut_chunks(job) end
   local stale = job.length > 0 and (job.covered < job.length or job.result_epoch ~= job.epoch)
   if stale and job.chunks == 0 and reached(job.draft_at) then
     need(job, 'draft', queue_for(job, grouping_work(job)), IDLE, grouping_work(job))
@@ -103,6 +106,12 @@ local function plan_closed(job)
   end
   if is_up_to_date(job) then return end
   if job.unsent > LIVE_WORK then cut_chunks(job) end
+  local batch = job.waiting and get_step(job, job.waiting)
+  if batch and batch.work + job.unsent <= LIVE_WORK then -- One turn in the queue, not two: the final encodes it.
+    drop_step(job, job.waiting, batch)
+    job.handed, job.unsent = math.min(job.handed, job.waiting:match('%d+')), job.unsent + batch.work
+    job.chunks, job.waiting = job.chunks - 1, nil
+  end
   if job.chunks == 0 then
     local work = grouping_work(job)
     local queue = is_large(job) and 'bulk' or 'live'

@@ -51,6 +51,6 @@ local function drop_steps(job, except)
   for _, name in ipairs(redis.call('HKEYS', key(job, 'steps'))) do
     if name ~= except then drop_step(job, name, get_step(job, name)) end
   end
-  job.chunks, job.chunks_done, job.started = 0, 0, false
+  job.chunks, job.chunks_done, job.started, job.waiting = 0, 0, false, nil
 end
 

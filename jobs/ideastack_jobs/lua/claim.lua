@@ -28,8 +28,10 @@ step.lease = LEASE + ((args.step == 'group' or args.step == 'draft') and is_larg
 put_step(job, args.step, step, now + step.lease)
 if args.step == 'deliver' then return reply(job, 'result', 'callback_url') end
 local unkept = job.handed
-if args.step == 'draft' or args.step == 'group' then job.handed, job.unsent = job.length, 0 end
+local takes_tail = args.step == 'draft' or args.step == 'group'
+if args.step == job.waiting then job.waiting, takes_tail = nil, step.work + job.unsent <= LIVE_WORK end
+if takes_tail then job.handed, job.unsent = job.length, 0 end
 job.started = job.closed
 commit(job)
-job.unkept = unkept
+job.unkept, job.takes_tail = unkept, takes_tail
 return args.step == 'group' and reply(job, 'result', 'notes') or reply(job)

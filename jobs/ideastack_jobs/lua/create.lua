@@ -16,7 +16,7 @@ local job = {
   last_add = 0, -- Its length when items were last added.
   basis = 0, -- Its length at closing or at the last regroup; items after that are late.
   handed = 0, unsent = 0, -- How much of it steps were given to encode, and the work in the rest.
-  chunks = 0, chunks_done = 0, -- Encode steps.
+  chunks = 0, chunks_done = 0, -- Encode steps. `waiting` names the newest live one, until a worker claims it.
   epoch = 1, -- Rises when the options change.
   -- The result: the epoch and log length that it accounts for, and its compare-and-set counter.
   final = false, result_epoch = 0, covered = 0, revision = 0,
