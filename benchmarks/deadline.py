@@ -75,7 +75,9 @@ async def _play(
         room = Room(http, start + lasts + number * apart)
         await sleep_until(room.deadline - lasts)
         await room.open(texts.take(first), callback_url=receiver.url)
-        answering = room.answer(texts.take(singly), arrivals(singly, random.Random(number), rush_only=bool(first)))
+        answering = room.answer(
+            texts.take(singly), arrivals(singly, random.Random(number), in_rush=1 if first else 1 / 3)
+        )
         _, events, poll = await asyncio.gather(answering, room.by_events(), room.by_long_poll())
         return room, events, poll
 

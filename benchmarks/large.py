@@ -39,7 +39,7 @@ def measure_beside_large(texts: Texts, answers: Texts) -> None:
         async with session(stack.url) as live:
             while not large.done():
                 room = await Room(live, time.time() + RUSH_SECONDS).open(answers.take(200))
-                answering = room.answer(answers.take(100), arrivals(100, random.Random(len(waits)), rush_only=True))
+                answering = room.answer(answers.take(100), arrivals(100, random.Random(len(waits)), in_rush=1))
                 waits.append((await asyncio.gather(answering, room.by_long_poll()))[1])
         return waits
 

@@ -4,15 +4,16 @@ import asyncio
 import multiprocessing
 import random
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
+from itertools import count
 
 from aiohttp import ClientSession
 from threadpoolctl import threadpool_limits
 
 from benchmarks.measuring import Texts, spread
 from benchmarks.recipe import recipe, torch_model
-from benchmarks.rooms import ROUND_SECONDS, Room, arrivals, call, session, sleep_until
+from benchmarks.rooms import ROUND_SECONDS, Room, arrivals, call, even_arrivals, session, sleep_until
 from benchmarks.stack import Stack
 from ideastack_models.cores import usable_cores
 
@@ -38,24 +39,24 @@ def measure_throughput(texts: Texts) -> None:
         print(f"{name}: {rate:.1f} rooms a second, {rate / max(recipes.values()):.1f}x the faster recipe", flush=True)
 
 
-def measure_rush(texts: Texts, counts: Iterable[int] = range(50, 1000, 50)) -> None:
+def measure_rush(texts: Texts) -> None:
     """More and more rooms of 100 streamed answers with one deadline, until the last is final more than 5 s after it."""
+    for name, pace in ("at an even pace", even_arrivals), ("a third in the last 3 s", arrivals):
+        for rooms in count(50, 25):
+            with Stack() as stack:
+                waits, slipped = asyncio.run(_rush(stack.start_all(TWO), texts, rooms, pace))
+            print(f"{rooms} rooms, {name}: {spread(waits)}; {slipped} acknowledged after the deadline", flush=True)
+            if max(waits) > 5000:
+                break
 
-    async def play(count: int) -> tuple[list[float], int]:
-        async with session(stack.url) as http:
-            deadline = time.time() + ROUND_SECONDS + 1
-            rooms = [await Room(http, deadline).open() for _ in range(count)]
-            answers = [room.answer(texts.take(100), arrivals(100, random.Random(at))) for at, room in enumerate(rooms)]
-            waits, _ = await asyncio.gather(asyncio.gather(*map(Room.by_long_poll, rooms)), asyncio.gather(*answers))
-            return waits, sum(room.slipped for room in rooms)
 
-    for count in counts:
-        with Stack() as stack:
-            stack.start_all(TWO)
-            waits, slipped = asyncio.run(play(count))
-        print(f"{count} rooms: {spread(waits)}; {slipped} answers were acknowledged after the deadline", flush=True)
-        if max(waits) > 5000:
-            return
+async def _rush(stack: Stack, texts: Texts, size: int, pace: Callable[..., list[float]]) -> tuple[list[float], int]:
+    async with session(stack.url) as http:
+        deadline = time.time() + ROUND_SECONDS + 1
+        rooms = [await Room(http, deadline).open() for _ in range(size)]
+        answers = [room.answer(texts.take(100), pace(100, random.Random(at))) for at, room in enumerate(rooms)]
+        waits, _ = await asyncio.gather(asyncio.gather(*map(Room.by_long_poll, rooms)), asyncio.gather(*answers))
+        return waits, sum(room.slipped for room in rooms)
 
 
 def measure_listeners(texts: Texts) -> None:

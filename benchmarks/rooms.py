@@ -34,12 +34,16 @@ async def sleep_until(moment: float) -> None:
     await asyncio.sleep(max(0, moment - time.time()))
 
 
-def arrivals(count: int, chance: random.Random, rush_only: bool = False) -> list[float]:
-    """Seconds before the deadline: a third in the last 3 s, and a few of those in the last 100 ms."""
-    early = 0 if rush_only else count - count // 3
+def arrivals(count: int, chance: random.Random, in_rush: float = 1 / 3) -> list[float]:
+    """Seconds before the deadline: a share in the last 3 s, and a few of those in the last 100 ms."""
+    early = count - round(count * in_rush)
     spans = [(RUSH_SECONDS, ROUND_SECONDS)] * early + [(LATEST, LAST_SECONDS)] * LAST_ANSWERS
     spans += [(LAST_SECONDS, RUSH_SECONDS)] * (count - len(spans))
     return sorted((chance.uniform(*span) for span in spans), reverse=True)
+
+
+def even_arrivals(count: int, chance: random.Random) -> list[float]:
+    return sorted((chance.uniform(LATEST, ROUND_SECONDS) for _ in range(count)), reverse=True)
 
 
 class Room:

@@ -2,6 +2,7 @@
 
 import os
 import threading
+import time
 from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -18,6 +19,7 @@ Done = TypeVar("Done")
 MAX_THREADS = 8
 _RUNNABLE = Path("/proc/loadavg")
 _QUOTA = Path("/sys/fs/cgroup/cpu.max")
+_MOMENT = 0.001
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.0002, 0.004  # Seconds. As a job starts, the parts that passed it on are about to idle.
 
 
@@ -66,6 +68,15 @@ def share_out(work: Callable[[Piece], Done], pieces: Sequence[Piece]) -> list[Do
     return [done[at] for at in range(len(pieces))]
 
 
+def has_a_spare_core() -> bool:
+    """Whether a second thread could start now. Another part that is about to idle gets a moment to do so."""
+    end = time.perf_counter() + _MOMENT
+    while thread_limit() > 1 and time.perf_counter() < end:
+        if _has_a_core(wanted=1):
+            return True
+    return False
+
+
 def one_blas_thread() -> AbstractContextManager[object]:
     """BLAS sums in another order with more threads, and its idle threads spin."""
     return cast(AbstractContextManager[object], _thread_pools().limit(limits=1))
@@ -76,8 +87,8 @@ def _thread_pools() -> ThreadpoolController:
     return ThreadpoolController()
 
 
-def _has_a_core() -> bool:
-    """Whether the machine has a core for every runnable thread, the calling one included. Only Linux says."""
+def _has_a_core(wanted: int = 0) -> bool:
+    """Whether the machine has a core for every runnable thread, the caller's too, and `wanted` more. Only Linux says."""
     if not _RUNNABLE.exists():
         return True
-    return int(_RUNNABLE.read_bytes().split()[3].partition(b"/")[0]) <= (os.cpu_count() or 1)
+    return int(_RUNNABLE.read_bytes().split()[3].partition(b"/")[0]) + wanted <= (os.cpu_count() or 1)

@@ -4,6 +4,7 @@
 local LIVE_WORK = 1600 -- The longest step that a live worker takes: about 1,200 new answers.
 local LARGE_WORK, LARGE_COUNT = 5000, 2000 -- Past either, all of a job's steps are bulk.
 local CHUNK_WORK = 1000
+local CLOSING_WORK = 25 -- What a room of 100 takes at its deadline.
 local BATCH_WORK = 60 -- A run costs 5 ms for even one answer, so a batch this large has nothing to gain by waiting.
 local MAX_BATCH_WAIT = 2500
 local LAST_MOMENT = 30 -- Batches aim to be encoded by then. After it, steps for a few answers do not queue up,
@@ -80,12 +81,17 @@ local function cut_chunks(job)
   job.handed, job.unsent = job.length, 0
 end
 
+-- The work of closing the other rooms that end at about the same time. Each has to start that much sooner.
+local function crowd_work(deadline)
+  return CLOSING_WORK * (redis.call('ZCOUNT', DEADLINES, deadline - 500, deadline + 500) - 1)
+end
+
 -- Batches shrink as the deadline nears, so that little is left when it comes.
 local function batch_time(job)
   if job.unsent >= BATCH_WORK then return now end
   local left = job.deadline - now
   if left < (job.chunks > 0 and LAST_MOMENT or TOO_LATE) and job.unsent < LAST_MOMENT / 2 then return job.deadline end
-  local slack = job.deadline - job.unsent_since - 2 * job.unsent - LAST_MOMENT
+  local slack = job.deadline - job.unsent_since - 2 * job.unsent - LAST_MOMENT - crowd_work(job.deadline)
   return job.unsent_since + math.min(slack * 2 / 3, MAX_BATCH_WAIT)
 end
 

@@ -10,7 +10,8 @@ end
 local pointless = (args.step == 'group' and is_up_to_date(job)) or (args.step == 'deliver' and not job.hook)
 if args.step == 'draft' then
   local next_deadline = tonumber(redis.call('ZRANGE', DEADLINES, 0, 0, 'WITHSCORES')[2] or 0)
-  local in_the_way = step.queue == 'live' and next_deadline - now < 2 * grouping_work(job) + 5 * LAST_MOMENT
+  local margin = 2 * (grouping_work(job) + crowd_work(next_deadline)) + 5 * LAST_MOMENT
+  local in_the_way = step.queue == 'live' and next_deadline - now < margin
   pointless = job.closed or in_the_way
   job.draft_at = math.max(now, in_the_way and next_deadline or 0) + FIRST_DRAFT_WAIT
   if not pointless then job.draft_at = now + math.max(DRAFT_EVERY, 10 * (grouping_work(job) - job.unsent)) end

@@ -16,7 +16,7 @@ local deadlines = {}
 local open = redis.call('ZRANGE', DEADLINES, 0, now + args.horizon, 'BYSCORE', 'WITHSCORES')
 for at = 2, #open, 2 do table.insert(deadlines, open[at] - now) end
 return {
-  'ok', deadlines,
+  'ok', deadlines, CLOSING_WORK,
   processes.live, redis.call('HVALS', PREFIX .. 'work:live'),
   processes.bulk, redis.call('HVALS', PREFIX .. 'work:bulk'),
 }

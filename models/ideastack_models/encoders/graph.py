@@ -79,7 +79,9 @@ class _Builder:
         padded = [self.node("Gather", part, f"{layout}_padded") for part in parts]
         heads = self.config["num_attention_heads"]
         attended = self.node("MultiHeadAttention", *padded, "", "mask", num_heads=heads, domain=_CONTRIB)
-        packed = self.node("Gather", self.node("Reshape", attended, self.constant(np.array([-1, width]))), f"{layout}_packed")
+        packed = self.node(
+            "Gather", self.node("Reshape", attended, self.constant(np.array([-1, width]))), f"{layout}_packed"
+        )
         output = f"{name}.attention.output"
         x = self.norm(self.node("Add", self.dense(packed, f"{output}.dense"), x), output)
         inner = f"{name}.intermediate.dense"

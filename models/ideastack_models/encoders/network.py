@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ideastack_models.arrays import Floats, Ints
-from ideastack_models.cores import share_out
+from ideastack_models.cores import has_a_spare_core, share_out
 from ideastack_models.encoders.tokenising import Ids, Tokeniser, load_tokeniser
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
@@ -99,10 +99,12 @@ def _rows_of(present: NDArray[np.bool_]) -> Ints:
 
 
 def _runs(lengths: Ints) -> list[Ints]:
-    """Rows in runs of equal work and like lengths, the longest texts first; an even number, for two cores."""
+    """Rows in runs of equal work and like lengths, the longest texts first; an even number, if two cores are free."""
     rows = np.argsort(-lengths, kind="stable")
     total = int(lengths.sum())
-    count = 1 if total < 2 * MIN_RUN_TOKENS else 2 * -(-total // (2 * RUN_TOKENS))
+    count = -(-total // RUN_TOKENS)
+    if count % 2 and total >= 2 * MIN_RUN_TOKENS and has_a_spare_core():
+        count += 1
     ends = np.searchsorted(np.cumsum(lengths[rows]), np.arange(1, count) * total / count, side="right")
     return [run for run in np.split(rows, ends) if len(run)]
 
