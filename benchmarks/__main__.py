@@ -11,6 +11,7 @@ from benchmarks.measuring import Texts
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 ON_ANSWERS = {
     "cold": cold.measure_cold,
+    "overhead": cold.measure_overhead,
     "deadline": deadline.measure_deadlines,
     "streaming": deadline.measure_streaming_cost,
     "changes": deadline.measure_changes,

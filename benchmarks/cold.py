@@ -32,14 +32,22 @@ def measure_cold(texts: Texts) -> None:
         warming = texts.take(120)
         for way in ways:
             way(warming)
-        row("Answers", "Service", "In process", "Service adds", "Recipe", "", "Tuned stack", "", "Worker, MB")
+        row("Answers", "Service", "In process", "Recipe", "", "Tuned stack", "", "Worker, MB")
         for size, rounds in ROUNDS_BY_SIZE.items():
             times = [[milliseconds(way, some) for way in ways] for some in (texts.take(size) for _ in range(rounds))]
             served, here, published, tuned = map(median, zip(*times, strict=True))
-            added = median(each[0] - each[1] for each in times)
             memory = max(map(peak_megabytes, stack.processes("live", "bulk")))
             ratios = f"{published / served:.1f}x", f"{tuned / served:.1f}x"
-            row(f"{size:,}", served, here, added, published, ratios[0], tuned, ratios[1], memory)
+            row(f"{size:,}", served, here, published, ratios[0], tuned, ratios[1], memory)
+
+
+def measure_overhead(texts: Texts) -> None:
+    """On texts that both have encoded: between cold jobs, the encoder's swings are larger than the difference."""
+    with Stack() as stack, http_client(stack.start_all(("live",)).url) as http:
+        for size in 30, 300, 1000:
+            some = texts.take(size)
+            added = [milliseconds(post_and_wait, http, some) - milliseconds(ideastack.group, some) for _ in range(21)]
+            print(f"{size:,} answers: the service adds {median(added[1:]):.1f} ms", flush=True)
 
 
 def recipe_seconds(texts: Sequence[str], most: float) -> float | None:

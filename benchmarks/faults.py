@@ -129,7 +129,7 @@ class _Saboteur:
                 self._report.dropped += len(self._stack.redis.lpop(queue, 1000) or ())
 
     def _strike_a_busy_worker(self, fault: str) -> None:
-        """A long job of its own makes sure that the worker dies with a lease in hand."""
+        """With a long job of its own, so that the worker most often dies with a lease in hand."""
         job = self._client.submit([f"{self._chance.random():.6f} {thing}" for thing in _THINGS * 20])
         until(lambda: job.get().status != "queued")
         worker = max(WORKERS[:2], key=self._busyness)

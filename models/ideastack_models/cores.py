@@ -88,7 +88,7 @@ def _thread_pools() -> ThreadpoolController:
 
 
 def _has_a_core(wanted: int = 0) -> bool:
-    """Whether the machine has a core for every runnable thread, the caller's too, and `wanted` more. Only Linux says."""
+    """Whether there is a core for every runnable thread, the caller too, and `wanted` more. Only Linux says."""
     if not _RUNNABLE.exists():
         return True
     return int(_RUNNABLE.read_bytes().split()[3].partition(b"/")[0]) + wanted <= (os.cpu_count() or 1)
