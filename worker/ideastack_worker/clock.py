@@ -34,7 +34,7 @@ def tick(scripts: Scripts, **arguments: object) -> float:
 def run_clock(scripts: Scripts, queue: str, processes: Callable[[], int], alive_file: Path | None) -> None:
     """Tick for ever, and report this worker's processes once a second."""
     node, away = secrets.token_hex(6), False
-    show_life = alive_file.touch if alive_file else lambda: None
+    show_life: Callable[[], None] = alive_file.touch if alive_file else lambda: None
     while True:
         show_life()
         try:

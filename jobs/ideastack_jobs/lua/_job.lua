@@ -12,6 +12,7 @@
 --   request:KEY      string   the job that an idempotency key made
 --   due              zset     "ID" or "ID STEP" -> when the clock has to look at it
 --   deadlines        zset     open jobs
+--   closed           string   when a job last closed at its deadline
 --   backlog          set      closed jobs that wait for a result
 --   queue:NAME[.P]   list     Celery messages, by priority
 --   served           hash     queue list -> when the newest message taken from it was sent

@@ -9,6 +9,7 @@ local BATCH_WORK = 60 -- A run costs 5 ms for even one answer, so a batch this l
 local MAX_BATCH_WAIT = 2500
 local LAST_MOMENT = 30 -- Batches aim to be encoded by then. After it, steps for a few answers do not queue up,
 local TOO_LATE = 6 -- and after this the final encodes them sooner than a step of their own would.
+local HUSH = 60 -- Around a deadline, other rooms put off what can wait, and leave the cores to its result.
 local FIRST_DRAFT_WAIT, DRAFT_EVERY = 300, 2000
 local VECTORS_LIFE = 15 * 60 * 1000
 
@@ -64,6 +65,14 @@ local function close_if_due(job)
   if job.closed or now < job.deadline then return end
   job.closed, job.basis, job.awaited = true, job.length, true
   redis.call('ZREM', DEADLINES, job.id)
+  redis.call('SET', PREFIX .. 'closed', now)
+end
+
+-- When the hush around a deadline ends; 0 if there is none now.
+local function hush_end()
+  local coming = redis.call('ZRANGE', DEADLINES, now, now + HUSH, 'BYSCORE', 'LIMIT', 0, 1, 'WITHSCORES')[2]
+  local ends = tonumber(coming or redis.call('GET', PREFIX .. 'closed') or 0) + HUSH
+  return ends > now and ends or 0
 end
 
 -- Hand the log's tail to encode steps.
@@ -98,9 +107,12 @@ end
 local function plan_open(job, reached)
   -- While workers are busy, the batch that waits for one grows instead: small runs would only make them busier.
   local grows = job.waiting and job.unsent < CHUNK_WORK
-  if job.unsent > 0 and not grows and reached(batch_time(job)) then cut_chunks(job) end
+  if job.unsent > 0 and not grows and reached(batch_time(job)) then
+    local can_wait = job.deadline - now > MAX_BATCH_WAIT + 2 * job.unsent and now - job.unsent_since < 2 * MAX_BATCH_WAIT
+    if not can_wait or reached(hush_end()) then cut_chunks(job) end
+  end
   local stale = job.length > 0 and (job.covered < job.length or job.result_epoch ~= job.epoch)
-  if stale and job.chunks == 0 and reached(job.draft_at) then
+  if stale and job.chunks == 0 and reached(job.draft_at) and reached(hush_end()) then
     need(job, 'draft', queue_for(job, grouping_work(job)), IDLE, grouping_work(job))
   end
 end
