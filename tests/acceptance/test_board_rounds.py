@@ -175,10 +175,13 @@ def test_a_deleted_or_unknown_job_is_said(board):
     expect(page.get_by_role("alert")).to_contain_text("does not exist")
 
 
-def test_a_failed_job_gives_its_reason_and_can_be_mended(board):
-    board.create(items=ANSWERS, options={"method": "topics", "language": "<i>none</i>"})
+def test_a_failed_job_gives_its_reason_and_can_be_mended(new_board, start_service, tmp_path):
+    (no_judge := tmp_path / "<i>empty").mkdir()
+    board = new_board(start_service(judges=no_judge).url)
+    board.create(items=ANSWERS, options={"method": "kwikbucks", "judge": str(no_judge)})
     page = board.open().page
     expect(page.get_by_role("alert")).to_contain_text("The grouping failed")
+    expect(page.get_by_role("alert")).to_contain_text("<i>empty")
     with page.expect_response(lambda response: response.request.method == "PATCH" and response.ok):
         board.button("Try again").click()
     page.get_by_label("Method").select_option("elbow")
