@@ -14,7 +14,7 @@ from benchmarks.stack import Stack, http_client, until
 SCENES = {
     "300 over 20 s": (0, 300, 20, 3.3),
     "1,000 over 20 s": (0, 1000, 8, 6.3),
-    "200 at 3 s before, 100 after them": (200, 100, 20, 3.3),
+    "200 at 3 s before, 100 after them": (200, 100, 60, 3.3),
 }
 WORKERS = "live", "live-2", "deliver"  # As `serve` has them on two cores while a job is open.
 
