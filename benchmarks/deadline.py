@@ -1,6 +1,7 @@
 """From a deadline to the result in a client's hands, and what comes after it."""
 
 import asyncio
+import gc
 import random
 import time
 
@@ -20,6 +21,7 @@ WORKERS = "live", "live-2", "deliver"  # As `serve` has them on two cores while 
 
 
 def measure_deadlines(texts: Texts) -> None:
+    gc.disable()  # Here, not in the service: a pause of these clients would be counted against it.
     for name, scene in SCENES.items():
         with Stack() as stack, Receiver() as receiver:
             rooms, events, polls = zip(
@@ -30,6 +32,7 @@ def measure_deadlines(texts: Texts) -> None:
         print(f"{name} ({sum(room.slipped for room in rooms)} answers were acknowledged after their deadline)")
         for way, figures in {"events": events, "long poll": polls, "webhook": webhooks}.items():
             print(f"  {way:10}{spread(figures)}", flush=True)
+    gc.enable()
 
 
 def measure_streaming_cost(texts: Texts) -> None:
