@@ -15,7 +15,7 @@ from benchmarks.measuring import Texts, spread
 from benchmarks.recipe import recipe, torch_model
 from benchmarks.rooms import ROUND_SECONDS, Room, arrivals, call, even_arrivals, session, sleep_until
 from benchmarks.stack import Stack
-from ideastack_models.cores import usable_cores
+from ideastack_models.encoders.threads import usable_cores
 
 TWO = "live", "live-2"
 CLIENTS = 6

@@ -24,7 +24,7 @@ from ideastack_formats.judges import JudgeFunction
 from ideastack_formats.models import JUDGES
 from ideastack_models.encoders import load_encoder
 from ideastack_models.methods.topics import DEFAULT_FACTOR
-from ideastack_models.words import stop_words_of
+from ideastack_models.text.stop_words import stop_words_of
 
 Found = TypeVar("Found")
 LabelledRoom = dict[str, Any]

@@ -9,8 +9,8 @@ from sklearn.cluster import HDBSCAN, AgglomerativeClustering
 import ideastack
 from benchmarks.recipe import _cluster
 from ideastack_models.arrays import Floats, Ints
-from ideastack_models.cores import one_blas_thread
 from ideastack_models.encoders import load_encoder
+from ideastack_models.encoders.threads import one_blas_thread
 from ideastack_models.fitting.rooms import read_rooms
 from ideastack_models.fitting.validation import table
 

@@ -51,7 +51,7 @@ def _stock_int8() -> Callable[[Sequence[str]], np.ndarray]:
     """torch's export, onnxruntime's dynamic quantisation with its defaults, and batches of like length."""
     import torch
 
-    from ideastack_models.encoders.network import onnxruntime  # With its telemetry off.
+    from ideastack_models.encoders.onnx.runtime import onnxruntime  # With its telemetry off.
 
     model = torch_model()
 

@@ -24,8 +24,8 @@ def check_address(settings: Settings, host: str, port: int) -> None:
 
 def export_ahead(model: str) -> None:
     """Download and export here, with progress shown, and not in a worker process that has to start promptly."""
-    from ideastack_models.encoders.exports import NotExportableError, exported
-    from ideastack_models.encoders.loading import TORCH_PREFIX
+    from ideastack_models.encoders.onnx.cache import NotExportableError, exported
+    from ideastack_models.encoders.registry import TORCH_PREFIX
 
     if not model.startswith(TORCH_PREFIX) and not Path(model).is_file():
         with suppress(NotExportableError):

@@ -26,7 +26,7 @@ from ideastack_formats.problems import IdeastackError
 from ideastack_jobs.load import read_load
 from ideastack_jobs.scripts import Scripts
 from ideastack_jobs.settings import LOOPBACK_HOSTS, Settings, is_loopback, load_settings
-from ideastack_models.cores import usable_cores
+from ideastack_models.encoders.threads import usable_cores
 
 START_SECONDS = 180
 

@@ -10,10 +10,10 @@ from ideastack_formats.items import id_order
 from ideastack_formats.options import Options
 from ideastack_formats.results import Group, Result
 from ideastack_models.arrays import Floats, Ints, members_of
-from ideastack_models.cores import one_blas_thread
+from ideastack_models.corpus import Corpus, Grouping, gather
 from ideastack_models.encoders import Encoder
-from ideastack_models.names import name_groups
-from ideastack_models.room import Grouping, Room, gather
+from ideastack_models.encoders.threads import one_blas_thread
+from ideastack_models.naming.names import name_groups
 
 
 def group_texts(texts: Mapping[str, str], prompt: str | None, options: Options, encoder: Encoder) -> Result:
@@ -21,26 +21,28 @@ def group_texts(texts: Mapping[str, str], prompt: str | None, options: Options, 
     method = import_module(f"ideastack_models.methods.{options.method}")
     if not options.traits.groups_items:
         return cast(Result, method.group_words(texts, prompt, options, encoder))
-    room = gather(texts, prompt, options, encoder)
+    corpus = gather(texts, prompt, options, encoder)
     with one_blas_thread():
-        grouping = method.group(room, options) if room.texts else Grouping(np.empty(0, np.intp))
-        return assemble(room, grouping, options)
+        grouping = method.group(corpus, options) if corpus.texts else Grouping(np.empty(0, np.intp))
+        return assemble(corpus, grouping, options)
 
 
-def assemble(room: Room, grouping: Grouping, options: Options) -> Result:
+def assemble(corpus: Corpus, grouping: Grouping, options: Options) -> Result:
     """Order, measure and name a method's groups."""
-    clusters = _largest_first(room, grouping, options.max_groups)
+    clusters = _largest_first(corpus, grouping, options.max_groups)
     groups = []
     if clusters:
-        typicality = room.typicality(clusters)
+        typicality = corpus.typicality(clusters)
         clusters = [rows[np.argsort(-typicality[rows], kind="stable")] for rows in clusters]
         given = [grouping.names.get(grouping.labels[rows[0]]) for rows in clusters]
-        names = name_groups(room, clusters, given, options, grouping.retyped)
-        for number, (rows, name, total) in enumerate(zip(clusters, names, room.totals(clusters), strict=True), 1):
-            items = [item for row in rows.tolist() for item in room.items[row]]
+        names = name_groups(corpus, clusters, given, options, grouping.retyped)
+        for number, (rows, name, total) in enumerate(zip(clusters, names, corpus.totals(clusters), strict=True), 1):
+            items = [item for row in rows.tolist() for item in corpus.items[row]]
             groups.append(Group(id=f"g{number}", name=name, cohesion=_mean_cosine(total, len(items)), items=items))
     grouped = {row for rows in clusters for row in rows.tolist()}
-    ungrouped = room.left_out + [item for row, items in enumerate(room.items) if row not in grouped for item in items]
+    ungrouped = corpus.left_out + [
+        item for row, items in enumerate(corpus.items) if row not in grouped for item in items
+    ]
     ungrouped.sort(key=lambda item: id_order(item.id))
     return Result(groups=groups, ungrouped=ungrouped, details=grouping.details(groups, clusters))
 
@@ -54,11 +56,11 @@ def _mean_cosine(total: Floats, size: int) -> float:
     return round(min(1.0, (float(total @ total) - size) / (size * (size - 1))), 2)
 
 
-def _largest_first(room: Room, grouping: Grouping, max_groups: int | None) -> list[Ints]:
+def _largest_first(corpus: Corpus, grouping: Grouping, max_groups: int | None) -> list[Ints]:
     """The clusters of two items or more. Past `max_groups`, the smallest without a given name are dropped."""
     labels = grouping.labels
     labels = np.where(labels < 0, labels.max(initial=0) + 1 + np.arange(len(labels)), labels)
-    sizes = np.bincount(labels, room.counts).tolist()
+    sizes = np.bincount(labels, corpus.counts).tolist()
     clusters = members_of(np.where(np.take(sizes, labels) > 1, labels, -1))
     clusters.sort(key=lambda rows: (-sizes[labels[rows[0]]], rows[0]))
     if max_groups is None:

@@ -15,13 +15,13 @@ from hypothesis import strategies as st
 
 import ideastack
 from ideastack_formats.options import Options
-from ideastack_models.agreement.weights import weights_for
+from ideastack_models.corpus import to_encode
 from ideastack_models.encoders import Encoder, load_encoder
-from ideastack_models.late import NEIGHBOURS, group_around, measure_cohesion
+from ideastack_models.late_answers import NEIGHBOURS, group_around, measure_cohesion
 from ideastack_models.methods.elbow import MAX_COMPARED
+from ideastack_models.methods.elbow.weights import weights_for
 from ideastack_models.pipeline import group_texts
 from ideastack_models.plain.large import READABLE_GROUPS
-from ideastack_models.room import to_encode
 
 IDEAS = [
     ["hiking", "go for a hike", "a mountain hike", "walk in the hills"],

@@ -10,10 +10,11 @@ from tokenizers import Tokenizer
 
 from ideastack_formats.models import full_name
 from ideastack_formats.problems import IdeastackError
-from ideastack_models.encoders import load_encoder, network
-from ideastack_models.encoders.exports import NotExportableError, exported
-from ideastack_models.encoders.onnx_backend import OnnxBackend
-from ideastack_models.encoders.tokenising import load_tokeniser
+from ideastack_models.encoders import load_encoder
+from ideastack_models.encoders.onnx import runtime
+from ideastack_models.encoders.onnx.backend import OnnxBackend
+from ideastack_models.encoders.onnx.cache import NotExportableError, exported
+from ideastack_models.encoders.onnx.tokeniser import load_tokeniser
 
 ANSWERS = {
     "en": ["hiking", "more breaks", "too many meetings on Mondays", "I would like to learn how to bake bread"],
@@ -49,7 +50,7 @@ def test_a_model_whose_first_token_matters_does_not_share_it():
 
 def test_the_graph_for_processors_without_vnni_gives_the_same_vectors(monkeypatch):
     expected = load_encoder("fast").backend.compute(ALL)
-    monkeypatch.setattr(network, "signed_products_saturate", lambda: True)
+    monkeypatch.setattr(runtime, "signed_products_saturate", lambda: True)
     assert np.allclose(OnnxBackend(exported(full_name("fast"))).compute(ALL), expected, atol=1e-4)
 
 

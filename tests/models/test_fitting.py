@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 from click.testing import CliRunner
 
-from ideastack_models.agreement.weights import weights_for, weights_name
 from ideastack_models.encoders import load_encoder
 from ideastack_models.fitting import training, validation
 from ideastack_models.fitting.__main__ import fit
 from ideastack_models.fitting.rooms import read_rooms
+from ideastack_models.methods.elbow.weights import weights_for, weights_name
 
 ROOMS = {
     "Weekend?": [["hiking", "a hike", "go walking"], ["pizza", "order pizza"], ["sleep", "a nap"], ["taxes"]],

@@ -7,7 +7,7 @@ import ideastack
 from ideastack import IdeastackError
 from ideastack_formats.judges import BatchJudge
 from ideastack_formats.models import JUDGES
-from ideastack_models.judging.cross_encoder import CrossEncoder
+from ideastack_models.methods.kwikbucks.cross_encoder import CrossEncoder
 
 # Kinds that an encoder sees only in part.
 KINDS = {

@@ -3,8 +3,8 @@ import pytest
 from scipy.spatial.distance import pdist
 
 import ideastack
-from ideastack_models.agglomeration import cosine_distances
 from ideastack_models.arrays import unit
+from ideastack_models.clustering.linkage import cosine_distances
 
 KINDS = [
     ["pizza", "pasta", "burger", "sandwich"],

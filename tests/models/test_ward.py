@@ -7,13 +7,13 @@ from scipy.spatial.distance import pdist
 import ideastack
 from ideastack import IdeastackError
 from ideastack_formats.options import Options
-from ideastack_models.agglomeration import gently_focused, grow_tree
 from ideastack_models.arrays import members_of, unit
+from ideastack_models.clustering.linkage import gently_focused, grow_tree
+from ideastack_models.corpus import gather
 from ideastack_models.encoders import load_encoder
-from ideastack_models.keywords import main_axis
 from ideastack_models.methods import ward
-from ideastack_models.pictures.dendrogram import MAX_LINES
-from ideastack_models.room import gather
+from ideastack_models.methods.ward.dendrogram import MAX_LINES
+from ideastack_models.methods.ward.keywords import main_axis
 
 KEYWORDS = ["banana", "apple", "lemon", "nice", "car", "RV", "truck", "desk"]
 PAIRS = ["dog", "dogs", "pizza", "pizzas", "guitar", "guitars"]

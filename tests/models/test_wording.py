@@ -2,11 +2,11 @@
 
 import pytest
 
-from ideastack_models.wording.gist import gist
+from ideastack_models.text.numbers import compare_amounts, in_digits
+from ideastack_models.text.overlap import shared_words
+from ideastack_models.text.prompt_echo import gist
 from ideastack_models.wording.lexicon import words_of
 from ideastack_models.wording.nouns import in_english
-from ideastack_models.wording.numbers import compare_amounts, in_digits
-from ideastack_models.wording.overlap import shared_words
 from ideastack_models.wording.polarity import polarity
 
 

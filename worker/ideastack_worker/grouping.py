@@ -14,10 +14,10 @@ from ideastack_jobs.log import replay
 from ideastack_jobs.record import Record
 from ideastack_jobs.settings import Settings
 from ideastack_jobs.store import Store
+from ideastack_models.corpus import to_encode
 from ideastack_models.encoders import load_encoder
-from ideastack_models.late import group_around, measure_cohesion
+from ideastack_models.late_answers import group_around, measure_cohesion
 from ideastack_models.pipeline import group_texts
-from ideastack_models.room import to_encode
 from ideastack_worker.vectors import SharedVectors
 
 

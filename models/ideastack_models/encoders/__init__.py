@@ -1,6 +1,6 @@
 """Encoders turn cleaned texts into unit vectors."""
 
-from ideastack_models.encoders.base import Encoder
-from ideastack_models.encoders.loading import load_encoder
+from ideastack_models.encoders.encoder import Encoder
+from ideastack_models.encoders.registry import load_encoder
 
 __all__ = ["Encoder", "load_encoder"]

@@ -6,7 +6,7 @@ import numpy as np
 
 from ideastack_formats.problems import IdeastackError
 from ideastack_models.arrays import Floats
-from ideastack_models.cores import thread_limit
+from ideastack_models.encoders.threads import thread_limit
 
 
 class TorchBackend:

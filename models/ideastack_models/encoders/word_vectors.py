@@ -15,8 +15,8 @@ import numpy as np
 
 from ideastack_formats.problems import IdeastackError
 from ideastack_models.arrays import Floats, unit
-from ideastack_models.cleaning import clean
-from ideastack_models.words import is_stop_word, split_words
+from ideastack_models.text.cleaning import clean
+from ideastack_models.text.stop_words import is_stop_word, split_words
 
 WINDOW = 10  # As published for reviews.
 TRAINING_WORDS = 3_000_000  # A small corpus is read again until about this many words have passed.

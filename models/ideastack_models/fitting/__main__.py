@@ -5,13 +5,13 @@ from random import Random
 
 import click
 
-from ideastack_models.agreement.weights import Weights, weights_name
-from ideastack_models.cores import one_blas_thread
 from ideastack_models.encoders import load_encoder
+from ideastack_models.encoders.threads import one_blas_thread
 from ideastack_models.fitting.probes import find_probes
 from ideastack_models.fitting.rooms import read_rooms
 from ideastack_models.fitting.training import draw_examples, train
 from ideastack_models.fitting.validation import cross_validate, score, table
+from ideastack_models.methods.elbow.weights import Weights, weights_name
 
 _REMEMBERED_TEXTS = 200_000  # Every room is read several times.
 

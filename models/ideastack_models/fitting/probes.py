@@ -6,10 +6,10 @@ from random import Random
 import numpy as np
 from sklearn.linear_model import LogisticRegression, Ridge
 
-from ideastack_models.agreement.weights import Probes
 from ideastack_models.arrays import Floats
 from ideastack_models.encoders import Encoder
 from ideastack_models.fitting import written
+from ideastack_models.methods.elbow.weights import Probes
 
 TOPIC_PENALTY = 2.0  # Ridge beat class means, logistic regression and nearest words on labelled rooms.
 MANNER_DIRECTIONS = 96

@@ -9,15 +9,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ideastack_formats.options import Options
-from ideastack_models.agreement.evidence import weigh_up
-from ideastack_models.agreement.weights import Layers, Probes
 from ideastack_models.arrays import Floats
+from ideastack_models.corpus import gather
 from ideastack_models.encoders import Encoder
 from ideastack_models.fitting.descent import descend
 from ideastack_models.fitting.practice import parts_of, written_rooms
 from ideastack_models.fitting.rooms import LabelledRoom
 from ideastack_models.methods.elbow import MAX_COMPARED, distinct_answers
-from ideastack_models.room import gather
+from ideastack_models.methods.elbow.features import weigh_up
+from ideastack_models.methods.elbow.weights import Layers, Probes
 
 # All chosen by cross-validation, where none moves the mean by more than 0.01.
 NETWORKS = 4  # Their log-odds are averaged, which makes one wider network.

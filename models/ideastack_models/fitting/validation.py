@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from statistics import mean
 
 from ideastack_formats.options import Options
-from ideastack_models.agreement.weights import Probes, Weights
+from ideastack_models.corpus import gather
 from ideastack_models.encoders import Encoder
 from ideastack_models.fitting.rooms import LabelledRoom
 from ideastack_models.fitting.training import Examples, train
 from ideastack_models.methods.elbow import group_with
+from ideastack_models.methods.elbow.weights import Probes, Weights
 from ideastack_models.pipeline import assemble
-from ideastack_models.room import gather
 
 FOLDS = 10
 

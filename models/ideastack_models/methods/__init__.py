@@ -1,1 +1,1 @@
-"""One module for each method, with one function: `group(room, options) -> Grouping`."""
+"""One module for each method, with one function: `group(corpus, options) -> Grouping`."""

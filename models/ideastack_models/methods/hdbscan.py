@@ -4,14 +4,14 @@ import numpy as np
 from sklearn.cluster import HDBSCAN
 
 from ideastack_formats.options import Options
-from ideastack_models.focus import focus, reduce
-from ideastack_models.room import Grouping, Room
+from ideastack_models.clustering.centring import focus, reduce
+from ideastack_models.corpus import Corpus, Grouping
 
 
-def group(room: Room, options: Options) -> Grouping:
-    if len(room.texts) <= options.min_group_size:
-        return Grouping(np.full(len(room.texts), -1, np.intp))
-    points = reduce(focus(room.vectors, room.prompt_vector))
+def group(corpus: Corpus, options: Options) -> Grouping:
+    if len(corpus.texts) <= options.min_group_size:
+        return Grouping(np.full(len(corpus.texts), -1, np.intp))
+    points = reduce(focus(corpus.vectors, corpus.prompt_vector))
     neighbours = max(2, options.min_group_size - 1)  # Labelled rooms score 0.02 less with scikit-learn's default.
     # A k-d tree prunes nothing in so many dimensions, and its search holds the GIL.
     clusterer = HDBSCAN(options.min_group_size, neighbours, algorithm="brute", copy=False)

@@ -4,16 +4,16 @@ import numpy as np
 from scipy.cluster.hierarchy import fcluster
 
 from ideastack_formats.options import Options
-from ideastack_models.agglomeration import Tree, children, gently_focused, grow_tree
 from ideastack_models.arrays import Ints
-from ideastack_models.room import Grouping, Room
+from ideastack_models.clustering.linkage import Tree, children, gently_focused, grow_tree
+from ideastack_models.corpus import Corpus, Grouping
 
 DEFAULT_THRESHOLD = 0.82  # Labelled rooms score 0.34 at 0.7, and 0.38 from 0.8 to 0.85.
 
 
-def group(room: Room, options: Options) -> Grouping:
-    tree = grow_tree(gently_focused(room), "average")
-    threshold = _choose_threshold(tree, room.counts, options)
+def group(corpus: Corpus, options: Options) -> Grouping:
+    tree = grow_tree(gently_focused(corpus), "average")
+    threshold = _choose_threshold(tree, corpus.counts, options)
     labels = fcluster(tree, threshold, "distance") - 1 if len(tree) else np.zeros(1)
     return Grouping(labels.astype(np.intp), details=lambda groups, rows: {"threshold": threshold})
 

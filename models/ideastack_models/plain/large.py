@@ -3,10 +3,10 @@
 import numpy as np
 
 from ideastack_models.arrays import Floats, Ints, chunks, unit
-from ideastack_models.focus import focus, main_axes
-from ideastack_models.grain import GROUPS_PER_STEP
-from ideastack_models.plain.kmeans import centres_of, elbow, kmeans, price
-from ideastack_models.room import Room
+from ideastack_models.clustering.centring import focus, main_axes
+from ideastack_models.clustering.kmeans import centres_of, elbow, kmeans, price
+from ideastack_models.corpus import Corpus
+from ideastack_models.methods.elbow.detail import GROUPS_PER_STEP
 from ideastack_models.wording.lexicon import words_of
 from ideastack_models.wording.polarity import leanings
 
@@ -19,10 +19,10 @@ LEANING_WEIGHT = 0.4  # Enough to part opposites, where both sides are many.
 STRAY = 0.3  # A text with a lower cosine to its centre stays ungrouped.
 
 
-def large_elbow(room: Room, detail: int, max_groups: int | None) -> Ints:
-    size = len(room.texts)
+def large_elbow(corpus: Corpus, detail: int, max_groups: int | None) -> Ints:
+    size = len(corpus.texts)
     sample = np.linspace(0, size - 1, min(size, SAMPLE)).astype(np.intp)  # The texts are sorted, so this is stratified.
-    points = _points(room, sample)
+    points = _points(corpus, sample)
     some = points[sample]
     labels = elbow(some, price(size) * len(sample) / size, FEWEST_GROUPS, READABLE_GROUPS)
     k = min(max(1, round((labels.max() + 1) * GROUPS_PER_STEP**detail)), max_groups or size)
@@ -32,17 +32,17 @@ def large_elbow(room: Room, detail: int, max_groups: int | None) -> Ints:
     centres = unit(centres_of(points, labels))
     fits = np.concatenate([np.einsum("ij,ij->i", points[part], centres[labels[part]]) for part in chunks(size)])
     # A repeated text would be a group of its own, and there may be thousands.
-    strays = np.flatnonzero((fits < STRAY) & (room.counts == 1))
+    strays = np.flatnonzero((fits < STRAY) & (corpus.counts == 1))
     labels[strays] = len(centres) + np.arange(len(strays))
     return labels
 
 
-def _points(room: Room, sample: Ints) -> Floats:
+def _points(corpus: Corpus, sample: Ints) -> Floats:
     """Focused and reduced, with further columns for the way that each text leans."""
-    mean = room.vectors[sample].mean(axis=0)
-    axes = main_axes(focus(room.vectors[sample], room.prompt_vector, mean))[:, :MAX_AXES]
-    points = np.empty((len(room.texts), axes.shape[1] + leanings([]).shape[1]), np.float32)
+    mean = corpus.vectors[sample].mean(axis=0)
+    axes = main_axes(focus(corpus.vectors[sample], corpus.prompt_vector, mean))[:, :MAX_AXES]
+    points = np.empty((len(corpus.texts), axes.shape[1] + leanings([]).shape[1]), np.float32)
     for part in chunks(len(points)):
-        points[part, : axes.shape[1]] = unit(focus(room.vectors[part], room.prompt_vector, mean) @ axes)
-        points[part, axes.shape[1] :] = LEANING_WEIGHT * leanings([words_of(text) for text in room.texts[part]])
+        points[part, : axes.shape[1]] = unit(focus(corpus.vectors[part], corpus.prompt_vector, mean) @ axes)
+        points[part, axes.shape[1] :] = LEANING_WEIGHT * leanings([words_of(text) for text in corpus.texts[part]])
     return points

@@ -3,10 +3,10 @@
 import numpy as np
 
 from ideastack_models.arrays import Floats, Ints
+from ideastack_models.clustering.centring import focus, reduce
+from ideastack_models.clustering.kmeans import elbow, price
+from ideastack_models.corpus import UNRELATED_WORDS, Corpus
 from ideastack_models.encoders import Encoder
-from ideastack_models.focus import focus, reduce
-from ideastack_models.plain.kmeans import elbow, price
-from ideastack_models.room import UNRELATED_WORDS, Room
 from ideastack_models.trees import Tree
 from ideastack_models.wording.comparison import compare_wording
 from ideastack_models.wording.polarity import OPPOSED
@@ -18,18 +18,18 @@ ALIKE_IN_ANY_ROOM = 0.65
 UNRELATED = 0.1
 
 
-def plain_elbow(room: Room) -> tuple[Ints, Floats]:
+def plain_elbow(corpus: Corpus) -> tuple[Ints, Floats]:
     """Clusters, and the likeness of each two texts."""
-    texts, vectors, baseline = room.texts, room.vectors, _baseline(room.encoder)
+    texts, vectors, baseline = corpus.texts, corpus.vectors, _baseline(corpus.encoder)
     raw = vectors @ vectors.T
     raw -= baseline
     raw /= 1 - baseline
-    opposed = compare_wording(room).polarity < 0
+    opposed = compare_wording(corpus).polarity < 0
     raw[opposed] = OPPOSED
     if len(texts) <= TINY_ROOM:
         tree = Tree(raw)
         return tree.clusters(tree.likeness > ALIKE_IN_A_TINY_ROOM), raw
-    points = reduce(focus(vectors, room.prompt_vector))
+    points = reduce(focus(vectors, corpus.prompt_vector))
     tree = Tree(raw, elbow(points, price(len(points)), 1, len(points) // 2))
     tree = Tree(raw, tree.after(int((tree.likeness[: tree.inner_merges] > UNRELATED).sum())))
     labels = tree.after(tree.inner_merges + int((tree.likeness[tree.inner_merges :] > ALIKE_IN_ANY_ROOM).sum()))

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from ideastack_models.arrays import Floats
-from ideastack_models.room import Room
+from ideastack_models.corpus import Corpus
+from ideastack_models.text.numbers import compare_amounts
+from ideastack_models.text.overlap import shared_letters, shared_words
 from ideastack_models.wording.lexicon import words_of
-from ideastack_models.wording.numbers import compare_amounts
-from ideastack_models.wording.overlap import shared_letters, shared_words
 from ideastack_models.wording.polarity import polarity
 
 
@@ -18,11 +18,11 @@ class Wording:
     polarity: Floats
 
 
-def compare_wording(room: Room) -> Wording:
-    words = [words_of(text) for text in room.texts]
+def compare_wording(corpus: Corpus) -> Wording:
+    words = [words_of(text) for text in corpus.texts]
     read = [
-        words_of(room.readings[text]) if text in room.readings else own
-        for text, own in zip(room.texts, words, strict=True)
+        words_of(corpus.readings[text]) if text in corpus.readings else own
+        for text, own in zip(corpus.texts, words, strict=True)
     ]
     shares = shared_words(read)
     signs = polarity(words, shares)

@@ -6,30 +6,30 @@ from dataclasses import replace
 import numpy as np
 
 from ideastack_models.arrays import unit
-from ideastack_models.room import Room
+from ideastack_models.corpus import Corpus
 from ideastack_models.wording.lexicon import FILLER, words_of
 
 OPENING_WORDS = range(3, 16)
 FEWEST_SHARING = 4  # And half of the room.
 
 
-def without_shared_opening(room: Room) -> Room:
+def without_shared_opening(corpus: Corpus) -> Corpus:
     """Nothing is encoded again, since no worker could do that before the deadline.
 
     Instead the vectors lose as much of their mean as the opening had of their words.
     """
-    opening = _shared_opening(room.texts)
-    rows = [row for row, text in enumerate(room.texts) if opening and _opens(text)[: len(opening)] == opening]
+    opening = _shared_opening(corpus.texts)
+    rows = [row for row, text in enumerate(corpus.texts) if opening and _opens(text)[: len(opening)] == opening]
     if not rows:
-        return room
-    texts, vectors = room.texts.copy(), room.vectors.copy()
+        return corpus
+    texts, vectors = corpus.texts.copy(), corpus.vectors.copy()
     shares = []
     for row in rows:
-        encoded = len(room.readings.get(texts[row], texts[row]).split())
+        encoded = len(corpus.readings.get(texts[row], texts[row]).split())
         texts[row] = texts[row].split(" ", len(opening))[-1]
         shares.append(max(0, 1 - len(texts[row].split()) / encoded))
     vectors[rows] = unit(vectors[rows] - np.float32(np.mean(shares)) * vectors[rows].mean(axis=0))
-    return replace(room, texts=texts, vectors=vectors)
+    return replace(corpus, texts=texts, vectors=vectors)
 
 
 def _shared_opening(texts: list[str]) -> tuple[str, ...]:

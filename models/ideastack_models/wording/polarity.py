@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from ideastack_models.arrays import Floats, Ints
+from ideastack_models.text.overlap import shared_words
 from ideastack_models.wording.lexicon import (
     AGAINST,
     DEGREE,
@@ -17,7 +18,6 @@ from ideastack_models.wording.lexicon import (
     SCALES,
     terms_of,
 )
-from ideastack_models.wording.overlap import shared_words
 
 MAX_WORDS = 6  # Not counting filler. In a longer answer, a word list cannot tell what is being denied,
 MAX_SENTENCE = 25  # so up to here it is compared only with one that is nearly the same,

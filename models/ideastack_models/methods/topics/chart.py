@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ideastack_models.pictures.canvas import COLOURS, FAINT, Canvas, shorten
+from ideastack_models.methods.svg import COLOURS, FAINT, Canvas, shorten
 
 BARS = 20
 _WIDTH, _TOP, _LINE = 980, 62, 24

@@ -7,12 +7,12 @@ from scipy.sparse import coo_array, csr_array, triu
 from scipy.sparse.csgraph import connected_components
 
 from ideastack_formats.options import Options
-from ideastack_models.agglomeration import condensed_index, cosine_distances, gently_focused
 from ideastack_models.arrays import Floats, Ints, chunks, members_of
-from ideastack_models.judging.hearing import Hearing, Pair
-from ideastack_models.plain.kmeans import centres_of
+from ideastack_models.clustering.kmeans import centres_of
+from ideastack_models.clustering.linkage import condensed_index, cosine_distances, gently_focused
+from ideastack_models.corpus import Corpus, Grouping
+from ideastack_models.methods.kwikbucks.oracle import Oracle, Pair
 from ideastack_models.ranking import highest
-from ideastack_models.room import Grouping, Room
 
 BUDGET_PER_TEXT = 3
 # As published.
@@ -31,17 +31,17 @@ MIN_BATCH, BATCHES = 8, 24  # Batches grow with the job, so that the work betwee
 _ROWS_AT_ONCE = 512
 
 
-def group(room: Room, options: Options) -> Grouping:
-    points = gently_focused(room)
+def group(corpus: Corpus, options: Options) -> Grouping:
+    points = gently_focused(corpus)
     budget = BUDGET_PER_TEXT * len(points) if options.budget is None else options.budget
     # As they were sent, since a user's judge may look them up.
-    hearing = Hearing(options.judge, [min(item.text for item in items) for items in room.items], budget)
+    oracle = Oracle(options.judge, [min(item.text for item in items) for items in corpus.items], budget)
     neighbours = _nearest_neighbours(points)
-    labels = _place(points, neighbours, hearing)
-    labels = _merge(labels, points, neighbours, hearing)
-    if not hearing.left:
-        labels = _merge_unasked(labels, points, hearing)
-    spending = {"budget": budget, "spent": hearing.spent, "accepted": int(hearing.said_yes.sum())}
+    labels = _place(points, neighbours, oracle)
+    labels = _merge(labels, points, neighbours, oracle)
+    if not oracle.left:
+        labels = _merge_unasked(labels, points, oracle)
+    spending = {"budget": budget, "spent": oracle.spent, "accepted": int(oracle.said_yes.sum())}
     return Grouping(labels, details=lambda groups, rows: spending)
 
 
@@ -55,13 +55,13 @@ def _nearest_neighbours(points: Floats) -> Ints:
     return np.concatenate(found)
 
 
-def _place(points: Floats, neighbours: Ints, hearing: Hearing) -> Ints:
+def _place(points: Floats, neighbours: Ints, oracle: Oracle) -> Ints:
     """Choose pivots from a sample, and assign the rest to them. A text that each refuses becomes a pivot itself."""
     count = len(points)
     labels = np.full(count, -1, np.intp)
     sample = np.random.default_rng(0).permutation(count)[: int(np.ceil(SAMPLE_SHARE * count))]
     nearest_pivot = np.full(count, -np.inf, np.float32)
-    while (labels < 0).any() and hearing.left:
+    while (labels < 0).any() and oracle.left:
         waiting = sample[labels[sample] < 0]
         if not len(waiting):
             waiting = np.flatnonzero(labels < 0)
@@ -72,7 +72,7 @@ def _place(points: Floats, neighbours: Ints, hearing: Hearing) -> Ints:
         batch = waiting[:size]
         nearness = points[batch] @ points.T
         if clusters:
-            labels[batch] = _assign(batch, nearness, labels, neighbours, hearing)
+            labels[batch] = _assign(batch, nearness, labels, neighbours, oracle)
         refused = labels[batch] < 0
         labels[batch[refused]] = clusters + np.arange(refused.sum())
         nearest_pivot = np.maximum(nearest_pivot, nearness[refused].max(axis=0, initial=-np.inf))
@@ -80,43 +80,43 @@ def _place(points: Floats, neighbours: Ints, hearing: Hearing) -> Ints:
     return labels
 
 
-def _assign(batch: Ints, nearness: Floats, labels: Ints, neighbours: Ints, hearing: Hearing) -> Ints:
+def _assign(batch: Ints, nearness: Floats, labels: Ints, neighbours: Ints, oracle: Oracle) -> Ints:
     """For each row of the batch, the first of its likeliest clusters that the judge accepts, or -1."""
     placed = labels >= 0
     scores = centres_of(nearness.T[placed], labels[placed]).T
     voters = labels[neighbours[batch, :VOTING_NEIGHBOURS]]
     np.add.at(scores, (np.nonzero(voters >= 0)[0], voters[voters >= 0]), NEIGHBOUR_BONUS)
-    affordable = PLACING_SHARE * hearing.left / (~placed).sum()
+    affordable = PLACING_SHARE * oracle.left / (~placed).sum()
     depth = int(np.clip(affordable, 1, min(MAX_PIVOTS_ASKED, scores.shape[1])))
     homes = np.full(len(batch), -1, np.intp)
     for choices in highest(scores, depth).T:
         waiting = homes < 0
         # The judge is likelier to see a likeness to the cluster's nearest member than to its pivot.
         members = np.where(labels == choices[waiting, None], nearness[waiting], -np.inf).argmax(axis=1)
-        verdicts = hearing.ask(list(zip(batch[waiting].tolist(), members.tolist(), strict=True)))
+        verdicts = oracle.ask(list(zip(batch[waiting].tolist(), members.tolist(), strict=True)))
         homes[waiting] = np.where(verdicts, choices[waiting], -1)
     return homes
 
 
-def _merge(labels: Ints, points: Floats, neighbours: Ints, hearing: Hearing) -> Ints:
+def _merge(labels: Ints, points: Floats, neighbours: Ints, oracle: Oracle) -> Ints:
     """Vote on linked clusters, the likeliest gain first. A vote stops once one side leads; spare budget reopens it."""
     links = np.column_stack([np.repeat(np.arange(len(points)), neighbours.shape[1]), neighbours.ravel()])
     patience = 1
     while patience <= MAX_VOTES // 2:
         sizes, centres = np.bincount(labels), centres_of(points, labels)
-        asked, said_yes = hearing.pairs, hearing.said_yes
+        asked, said_yes = oracle.pairs, oracle.said_yes
         first, second = _between(labels, np.concatenate([links, asked[said_yes]])).nonzero()
         if not len(first):
             break
         votes, ayes = (_between(labels, pairs)[first, second] for pairs in (asked, asked[said_yes]))
         lead, possible = 2 * ayes - votes, sizes[first] * sizes[second]
-        closed = (votes >= np.minimum(possible, MAX_VOTES)) | (hearing.left == 0)
+        closed = (votes >= np.minimum(possible, MAX_VOTES)) | (oracle.left == 0)
         carried = (lead >= max(patience, MERGING_LEAD)) | (closed & (ayes > 0) & (lead >= 0))
         if carried.any():
             edges = coo_array((np.ones(carried.sum()), (first[carried], second[carried])), shape=(len(sizes),) * 2)
             labels = connected_components(edges, directed=False)[1].astype(np.intp)[labels]
             continue
-        if not hearing.left:
+        if not oracle.left:
             break
         undecided = np.flatnonzero(~closed & (lead > -patience))
         if not len(undecided):
@@ -126,24 +126,24 @@ def _merge(labels: Ints, points: Floats, neighbours: Ints, hearing: Hearing) -> 
         log_odds = _pair_cosines(centres, first, second) / COSINE_PER_LOG_ODDS + LOG_ODDS_PER_VOTE * lead[undecided]
         gain = np.log(possible[undecided]) + log_odds
         members = members_of(labels)
-        batch = np.argsort(-gain, kind="stable")[: max(MIN_BATCH, hearing.spent // BATCHES)]
-        hearing.ask([_unasked_pair(members[first[at]], members[second[at]], hearing) for at in batch])
+        batch = np.argsort(-gain, kind="stable")[: max(MIN_BATCH, oracle.spent // BATCHES)]
+        oracle.ask([_unasked_pair(members[first[at]], members[second[at]], oracle) for at in batch])
     return labels
 
 
-def _unasked_pair(first: Ints, second: Ints, hearing: Hearing) -> Pair:
-    rng = np.random.default_rng(hearing.spent)
+def _unasked_pair(first: Ints, second: Ints, oracle: Oracle) -> Pair:
+    rng = np.random.default_rng(oracle.spent)
     drawn = rng.choice(len(first) * len(second), min(MAX_VOTES, len(first) * len(second)), replace=False)
     pairs = zip(first[drawn // len(second)].tolist(), second[drawn % len(second)].tolist(), strict=True)
-    return next(pair for pair in pairs if not hearing.has_asked(pair))
+    return next(pair for pair in pairs if not oracle.has_asked(pair))
 
 
-def _merge_unasked(labels: Ints, points: Floats, hearing: Hearing) -> Ints:
+def _merge_unasked(labels: Ints, points: Floats, oracle: Oracle) -> Ints:
     """The weak signal alone joins the clusters that the judge has not refused."""
     sizes, centres = np.bincount(labels), centres_of(points, labels)
     if len(sizes) < 2:
         return labels
-    asked, said_yes = hearing.pairs, hearing.said_yes
+    asked, said_yes = oracle.pairs, oracle.said_yes
     first, second = _between(labels, asked[~said_yes]).nonzero()
     distances = cosine_distances(centres)
     # So far that no average over it comes below the cut.

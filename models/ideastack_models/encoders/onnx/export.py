@@ -20,9 +20,9 @@ import numpy as np
 from safetensors import safe_open
 
 from ideastack_models.arrays import Floats, unit
-from ideastack_models.encoders.exports import EXPORT_FORMAT, NotExportableError
-from ideastack_models.encoders.graph import write_graphs
-from ideastack_models.encoders.network import Network
+from ideastack_models.encoders.onnx.cache import EXPORT_FORMAT, NotExportableError
+from ideastack_models.encoders.onnx.graph import write_graphs
+from ideastack_models.encoders.onnx.runtime import Transformer
 
 _FAMILY = ("bert", "roberta", "xlm-roberta")
 _HEADS = [("classifier.dense", "classifier.out_proj"), ("pooler.dense", "classifier")]
@@ -73,17 +73,17 @@ def export(source: Path, target: Path) -> None:
         "shares_first": False,
     }
     (target / "manifest.json").write_text(json.dumps(manifest), encoding="utf-8")
-    manifest["shares_first"] = pooling == "mean" and _can_share_first(Network(target))
+    manifest["shares_first"] = pooling == "mean" and _can_share_first(Transformer(target))
     (target / "manifest.json").write_text(json.dumps(manifest), encoding="utf-8")
 
 
-def _can_share_first(network: Network) -> bool:
+def _can_share_first(transformer: Transformer) -> bool:
     """Whether this model's vectors stay the same when texts share their first token's row."""
-    tokeniser = network.tokeniser
+    tokeniser = transformer.tokeniser
     sequences = [[tokeniser.begin, *ids, tokeniser.end] for ids in tokeniser.tokenise(_TRIAL_TEXTS)]
-    exact = unit(network.run(sequences))
-    network.shares_first = True
-    return float((exact * unit(network.run(sequences))).sum(axis=1).mean()) >= _SAME_COSINE
+    exact = unit(transformer.run(sequences))
+    transformer.shares_first = True
+    return float((exact * unit(transformer.run(sequences))).sum(axis=1).mean()) >= _SAME_COSINE
 
 
 def _read(path: Path) -> Any:

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from ideastack_models.agreement.weights import Probes
 from ideastack_models.arrays import Floats, Ints, unit
-from ideastack_models.focus import focus
-from ideastack_models.room import Room
+from ideastack_models.clustering.centring import focus
+from ideastack_models.corpus import Corpus
+from ideastack_models.methods.elbow.weights import Probes
 from ideastack_models.wording.comparison import compare_wording
 
 NEIGHBOURHOODS = (1, 3, 10)  # An answer's density is its mean likeness to so many of its nearest.
@@ -43,14 +43,14 @@ class Evidence:
         return np.vstack([*mutual, np.minimum(one, other), np.maximum(one, other)])
 
 
-def weigh_up(room: Room, probes: Probes) -> Evidence:
+def weigh_up(corpus: Corpus, probes: Probes) -> Evidence:
     """For a room of two texts or more. More measures, above all of the room, fit closer but carry over less."""
-    vectors, size = room.vectors, len(room.texts)
-    wording = compare_wording(room)
+    vectors, size = corpus.vectors, len(corpus.texts)
+    wording = compare_wording(corpus)
     # One block gets huge pages; apart, these cost 6,000 more page faults at 1,000 answers.
     raw, focused, damped, topical, company, likeness, standing = np.empty((7, size, size), np.float32)
     np.matmul(vectors, vectors.T, out=raw)
-    _compare(focus(vectors, room.prompt_vector), probes, focused, damped, topical)
+    _compare(focus(vectors, corpus.prompt_vector), probes, focused, damped, topical)
     np.add(focused, damped, out=likeness)
     likeness += topical
     likeness /= 3
@@ -62,8 +62,8 @@ def weigh_up(room: Room, probes: Probes) -> Evidence:
     return Evidence(
         mutual=[raw, focused, damped, topical, company, wording.letters, wording.polarity],
         directed=[np.divide(likeness, spread[:, None] + _LEAST_SPREAD, out=standing), wording.shares],
-        answers=np.array([*densities, spread, vectors @ room.prompt_vector, lengths], np.float32),
-        room=np.array([*whole, room.prompt_vector.any()], np.float32),
+        answers=np.array([*densities, spread, vectors @ corpus.prompt_vector, lengths], np.float32),
+        room=np.array([*whole, corpus.prompt_vector.any()], np.float32),
         likeness=likeness,
         opposed=wording.polarity < 0,
         equivalent=(wording.polarity > 0) & (raw > RELATED),

@@ -14,7 +14,7 @@ from ideastack_models.arrays import Ints
 Pair = tuple[int, int]
 
 
-class Hearing:
+class Oracle:
     def __init__(self, judge: str | JudgeFunction | None, texts: Sequence[str], budget: int) -> None:
         if judge == ENDPOINT_JUDGE:
             raise IdeastackError("Only a service whose operator has configured an endpoint has one", field="judge")
@@ -51,7 +51,7 @@ class Hearing:
 
     def _answers(self, pairs: TextPairs) -> Sequence[object]:
         if isinstance(self._judge, str):
-            from ideastack_models.judging.cross_encoder import cross_encoder_judge
+            from ideastack_models.methods.kwikbucks.cross_encoder import cross_encoder_judge
 
             self._judge = cross_encoder_judge(self._judge)
         if isinstance(self._judge, BatchJudge):

@@ -6,18 +6,18 @@ from pathlib import Path
 import numpy as np
 
 from ideastack_models.arrays import Floats
-from ideastack_models.encoders.network import Network
+from ideastack_models.encoders.onnx.runtime import Transformer
 
 
 class OnnxBackend:
     def __init__(self, folder: Path) -> None:
-        self._network = Network(folder)
-        self.fingerprint: str = self._network.manifest["fingerprint"]
-        self.dimensions: int = self._network.manifest["dimensions"]
+        self._transformer = Transformer(folder)
+        self.fingerprint: str = self._transformer.manifest["fingerprint"]
+        self.dimensions: int = self._transformer.manifest["dimensions"]
 
     def compute(self, texts: Sequence[str]) -> Floats:
         """A text longer than the model's window is encoded in equal windows, which are averaged."""
-        tokeniser, manifest = self._network.tokeniser, self._network.manifest
+        tokeniser, manifest = self._transformer.tokeniser, self._transformer.manifest
         if manifest["lower_case"]:
             texts = [text.lower() for text in texts]
         rows, windows = [], []
@@ -28,6 +28,6 @@ class OnnxBackend:
                 rows.append(row)
                 windows.append([tokeniser.begin, *part, tokeniser.end])
         vectors = np.zeros((len(texts), self.dimensions), np.float32)
-        for row, state in zip(rows, self._network.run(windows), strict=True):
+        for row, state in zip(rows, self._transformer.run(windows), strict=True):
             vectors[row] += state
         return vectors

@@ -3,9 +3,9 @@
 import numpy as np
 from scipy.special import expit
 
-from ideastack_models.agreement.evidence import Evidence
-from ideastack_models.agreement.weights import Layers
 from ideastack_models.arrays import Floats, chunks
+from ideastack_models.methods.elbow.features import Evidence
+from ideastack_models.methods.elbow.weights import Layers
 from ideastack_models.wording.polarity import OPPOSED
 
 BLOCK_PAIRS = 2048  # So that a block's inputs and hidden units stay in the processor's cache.

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from ideastack_models.arrays import Floats, Ints, chunks, renumbered, unit
-from ideastack_models.cleaning import clean, fold
-from ideastack_models.plain.kmeans import centres_of
-from ideastack_models.room import Room, as_read
+from ideastack_models.clustering.kmeans import centres_of
+from ideastack_models.corpus import Corpus, as_read
+from ideastack_models.text.cleaning import clean, fold
 from ideastack_models.wording.lexicon import FILLER, STANCES, terms_of, words_of
 
 # Measured on labelled rooms, with some of each room's labels for seeds.
@@ -25,7 +25,7 @@ def distinct_seeds(seed_groups: Sequence[str]) -> list[str]:
     return list(names.values())
 
 
-def claim(room: Room, labels: Ints, seeds: Sequence[str]) -> Ints:
+def claim(corpus: Corpus, labels: Ints, seeds: Sequence[str]) -> Ints:
     """For each row its seed, or -1: by the stance that it takes, else by a seed that it names, else by meaning."""
     if not seeds:
         return np.full(len(labels), -1, np.intp)
@@ -37,9 +37,9 @@ def claim(room: Room, labels: Ints, seeds: Sequence[str]) -> Ints:
     claims = np.full(len(labels), -1, np.intp)
     if topics:
         nearness = _nearness(
-            room,
+            corpus,
             renumbered(labels),
-            room.encoder.encode([as_read(clean(seeds[seed]), "", room.encoder.name) for seed in topics]),
+            corpus.encoder.encode([as_read(clean(seeds[seed]), "", corpus.encoder.name) for seed in topics]),
         )
         claims = np.where(nearness.max(axis=1) > NEAR_ENOUGH, np.array(topics)[nearness.argmax(axis=1)], -1)
     cues = [
@@ -47,7 +47,7 @@ def claim(room: Room, labels: Ints, seeds: Sequence[str]) -> Ints:
         for level in (0, 1)
     ]
     subjects = {seed: stems for seed in topics if (stems := _subject(names[seed]))}
-    for row, text in enumerate(room.texts):
+    for row, text in enumerate(corpus.texts):
         words = words_of(text)
         said = _subject(words)
         named = [seed for seed, stems in subjects.items() if stems <= said]
@@ -67,9 +67,9 @@ def _subject(words: Sequence[str]) -> set[str]:
     return {word.removesuffix("s") for word in words if word not in FILLER}
 
 
-def _nearness(room: Room, labels: Ints, seeds: Floats) -> Floats:
-    shared = ROOM_SHARE * room.vectors.mean(axis=0) * (1 - 1 / len(labels))
+def _nearness(corpus: Corpus, labels: Ints, seeds: Floats) -> Floats:
+    shared = ROOM_SHARE * corpus.vectors.mean(axis=0) * (1 - 1 / len(labels))
     targets = unit(seeds - shared) * seeds.any(axis=1, keepdims=True)
-    own = np.concatenate([unit(room.vectors[part] - shared) @ targets.T for part in chunks(len(labels))])
+    own = np.concatenate([unit(corpus.vectors[part] - shared) @ targets.T for part in chunks(len(labels))])
     nearness: Floats = (1 - COMPANY) * own + COMPANY * centres_of(own, labels)[labels]
     return nearness

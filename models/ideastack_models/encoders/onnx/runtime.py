@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ideastack_models.arrays import Floats, Ints
-from ideastack_models.cores import has_a_spare_core, share_out
-from ideastack_models.encoders.tokenising import Ids, Tokeniser, load_tokeniser
+from ideastack_models.encoders.onnx.tokeniser import Ids, Tokeniser, load_tokeniser
+from ideastack_models.encoders.threads import has_a_spare_core, share_out
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 import onnxruntime
@@ -20,7 +20,7 @@ RUN_TOKENS = 256  # Longer runs fall out of the processor's cache; each run cost
 MIN_RUN_TOKENS = 24  # Below this, a second core saves less than that reading.
 
 
-class Network:
+class Transformer:
     def __init__(self, folder: Path) -> None:
         self.manifest = json.loads((folder / "manifest.json").read_text(encoding="utf-8"))
         self.shares_first: bool = self.manifest["shares_first"]  # See graph.py.

@@ -6,9 +6,9 @@ from collections.abc import Collection, Sequence
 import numpy as np
 
 from ideastack_formats.results import Group
-from ideastack_models.agglomeration import Tree, children
 from ideastack_models.arrays import Ints
-from ideastack_models.pictures.canvas import COLOURS, FAINT, INK, RULE, Canvas, shorten
+from ideastack_models.clustering.linkage import Tree, children
+from ideastack_models.methods.svg import COLOURS, FAINT, INK, RULE, Canvas, shorten
 
 MAX_LINES = 120
 _WIDTH, _MARGIN, _LEAVES_X, _TOP, _LINE = 860, 24, 440, 84, 18

@@ -7,9 +7,9 @@ from numpy.typing import NDArray
 from scipy.cluster.hierarchy import linkage
 
 from ideastack_models.arrays import Floats, Ints
-from ideastack_models.cores import share_out
-from ideastack_models.focus import focus
-from ideastack_models.room import Room
+from ideastack_models.clustering.centring import focus
+from ideastack_models.corpus import Corpus
+from ideastack_models.encoders.threads import share_out
 
 # SciPy's linkage matrix: row i joins two nodes, at a height, into node n + i of a size.
 Tree = NDArray[np.float64]
@@ -20,12 +20,14 @@ IMAGINED_TEXTS = 10
 _ROWS_AT_ONCE = 256
 
 
-def gently_focused(room: Room) -> Floats:
+def gently_focused(corpus: Corpus) -> Floats:
     """Unit vectors without the prompt's direction and the room's mean, so that one threshold suits any encoder.
 
     The mean is taken as if the room also held a few unrelated texts, which leaves a tiny room nearly as it was.
     """
-    return focus(room.vectors, room.prompt_vector, room.vectors.sum(axis=0) / (len(room.texts) + IMAGINED_TEXTS))
+    return focus(
+        corpus.vectors, corpus.prompt_vector, corpus.vectors.sum(axis=0) / (len(corpus.texts) + IMAGINED_TEXTS)
+    )
 
 
 def cosine_distances(points: Floats) -> NDArray[np.float64]:

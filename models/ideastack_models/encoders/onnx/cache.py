@@ -40,7 +40,7 @@ def _export_once(name: str, folder: Path) -> None:
     from filelock import FileLock
     from safetensors import SafetensorError
 
-    from ideastack_models.encoders.exporter import export
+    from ideastack_models.encoders.onnx.export import export
 
     folder.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(folder.with_suffix(".lock")):

@@ -5,8 +5,8 @@ import re
 import numpy as np
 
 from ideastack_models.arrays import Floats, Ints
-from ideastack_models.cleaning import bare, fold
-from ideastack_models.room import Room
+from ideastack_models.corpus import Corpus
+from ideastack_models.text.cleaning import bare, fold
 from ideastack_models.wording.lexicon import words_of
 from ideastack_models.wording.polarity import NOTABLE
 
@@ -20,20 +20,20 @@ _SOUNDS = str.maketrans("vkqszxj", "bcccccg")  # A slip seldom changes the first
 _REPEATS = re.compile(r"(.)(?=\1)")
 
 
-def originals(room: Room, garbled: Floats | None) -> Ints:
+def originals(corpus: Corpus, garbled: Floats | None) -> Ints:
     """For each text, the row of the best-typed text that it repeats; its own, if it is that.
 
     `garbled` is the log-odds that the encoder does not know a text. Without it, only punctuation is forgiven.
     """
-    keys = [bare(fold(text)) for text in room.texts]
+    keys = [bare(fold(text)) for text in corpus.texts]
     best: dict[str, int] = {}
-    for row in np.argsort([len(text) for text in room.texts] if garbled is None else garbled, kind="stable").tolist():
+    for row in np.argsort([len(text) for text in corpus.texts] if garbled is None else garbled, kind="stable").tolist():
         best.setdefault(keys[row], row)
     original = np.array([best[key] for key in keys], np.intp)
     if garbled is not None:
         for wrong, right in _slips(best, garbled):
             # A word that takes a side was meant: "flere prøver" is no slip for "færre prøver", its opposite.
-            if NOTABLE.isdisjoint(set(words_of(room.texts[wrong])).difference(words_of(room.texts[right]))):
+            if NOTABLE.isdisjoint(set(words_of(corpus.texts[wrong])).difference(words_of(corpus.texts[right]))):
                 original[original == wrong] = original[right]
     return original
 

@@ -7,11 +7,11 @@ import numpy as np
 
 from ideastack_formats.options import Options
 from ideastack_formats.results import Group
-from ideastack_models.agglomeration import Tree, children, gently_focused, grow_tree
 from ideastack_models.arrays import Floats, Ints
-from ideastack_models.keywords import main_axis, suggest
-from ideastack_models.pictures.dendrogram import draw_dendrogram
-from ideastack_models.room import Grouping, Room
+from ideastack_models.clustering.linkage import Tree, children, gently_focused, grow_tree
+from ideastack_models.corpus import Corpus, Grouping
+from ideastack_models.methods.ward.dendrogram import draw_dendrogram
+from ideastack_models.methods.ward.keywords import main_axis, suggest
 
 # From a sweep over labelled rooms. A variance of 0.6 scores 0.015 more there, but joins two unrelated tight pairs.
 DEFAULT_THRESHOLDS = {"variance": 0.55, "diameter": 1.45, "radius": 0.95}
@@ -21,8 +21,8 @@ DEFAULT_OUTLIER_DISTANCE = 0.9  # Costs those rooms under 0.005; at 0.95, unrela
 MayMerge = Callable[[int, list[int], list[int]], bool]
 
 
-def group(room: Room, options: Options) -> Grouping:
-    points = gently_focused(room)
+def group(corpus: Corpus, options: Options) -> Grouping:
+    points = gently_focused(corpus)
     tree = grow_tree(points, "ward")
     threshold = (
         _below_largest_gap(tree) if options.cut == "gap" else options.threshold or DEFAULT_THRESHOLDS[options.cut]
@@ -37,12 +37,12 @@ def group(room: Room, options: Options) -> Grouping:
 
     def details(groups: Sequence[Group], clusters: Sequence[Ints]) -> dict[str, Any]:
         ids = [group.id for group in groups]
-        texts = [min(item.text for item in items) for items in room.items]
+        texts = [min(item.text for item in items) for items in corpus.items]
         axes = [[texts[row] for row in rows[main_axis(points[rows])]] for rows in clusters]
         return {
             "threshold": round(threshold, 4),
-            "outliers": int(((labels < 0) & (room.counts == 1)).sum()),
-            "suggestions": dict(zip(ids, suggest(room, clusters, options), strict=True)),
+            "outliers": int(((labels < 0) & (corpus.counts == 1)).sum()),
+            "suggestions": dict(zip(ids, suggest(corpus, clusters, options), strict=True)),
             "axes": dict(zip(ids, axes, strict=True)),
             "dendrogram": draw_dendrogram(tree, texts, branches.keys(), groups, clusters),
         }

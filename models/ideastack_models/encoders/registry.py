@@ -6,8 +6,8 @@ from functools import cache, lru_cache
 from pathlib import Path
 
 from ideastack_formats.models import full_name
-from ideastack_models.encoders.base import Backend, Encoder
-from ideastack_models.encoders.exports import NotExportableError, exported
+from ideastack_models.encoders.encoder import Backend, Encoder
+from ideastack_models.encoders.onnx.cache import NotExportableError, exported
 
 TORCH_PREFIX = "torch:"
 
@@ -41,7 +41,7 @@ def _load(name: str) -> Encoder:
         folder = exported(name)
     except NotExportableError as reason:
         return Encoder(name, _torch(name, str(reason)))
-    from ideastack_models.encoders.onnx_backend import OnnxBackend
+    from ideastack_models.encoders.onnx.backend import OnnxBackend
 
     return Encoder(name, OnnxBackend(folder))
 

@@ -7,11 +7,11 @@ import numpy as np
 from ideastack_formats.options import Options
 from ideastack_formats.results import Result
 from ideastack_models.arrays import Floats
-from ideastack_models.cleaning import clean
-from ideastack_models.cores import one_blas_thread
+from ideastack_models.corpus import as_read
 from ideastack_models.encoders import Encoder
+from ideastack_models.encoders.threads import one_blas_thread
 from ideastack_models.pipeline import cohesion, group_texts
-from ideastack_models.room import as_read
+from ideastack_models.text.cleaning import clean
 
 NEIGHBOURS = 1000  # Grouped in a tenth of a second.
 

@@ -8,24 +8,24 @@ import numpy as np
 
 from ideastack_formats.options import Options
 from ideastack_models.arrays import Floats, Ints, chunks, unit
-from ideastack_models.cleaning import clean, fold
+from ideastack_models.corpus import Corpus
 from ideastack_models.encoders.word_vectors import WordVectors
 from ideastack_models.ranking import highest
-from ideastack_models.room import Room
+from ideastack_models.text.cleaning import clean, fold
 
 # Vector files list the most frequent words first, and end in misspellings.
 VOCABULARY_SEARCHED = 50_000
 _CENTRES_AT_ONCE = 128
 
 
-def suggest(room: Room, clusters: Sequence[Ints], options: Options) -> list[list[str]]:
+def suggest(corpus: Corpus, clusters: Sequence[Ints], options: Options) -> list[list[str]]:
     """For each cluster, the candidates nearest its centre that the room does not hold already."""
     if not options.suggestions:
         return [[] for _ in clusters]
-    words, vectors = _candidates(room, options)
+    words, vectors = _candidates(corpus, options)
     suggestions = []
     for part in chunks(len(clusters), _CENTRES_AT_ONCE):
-        nearest = highest(room.totals(clusters[part]) @ vectors.T, min(options.suggestions, len(words)))
+        nearest = highest(corpus.totals(clusters[part]) @ vectors.T, min(options.suggestions, len(words)))
         suggestions += [[words[at] for at in row] for row in nearest]
     return suggestions
 
@@ -41,13 +41,13 @@ def main_axis(members: Floats) -> Ints:
     return np.argsort(-positions if positions[0] > 0 else positions, kind="stable")
 
 
-def _candidates(room: Room, options: Options) -> tuple[list[str], Floats]:
-    backend = room.encoder.backend
+def _candidates(corpus: Corpus, options: Options) -> tuple[list[str], Floats]:
+    backend = corpus.encoder.backend
     if options.candidates or not isinstance(backend, WordVectors):
-        spellings, vectors = _encoded(sorted(options.candidates), room.encoder.encode)
+        spellings, vectors = _encoded(sorted(options.candidates), corpus.encoder.encode)
     else:
         spellings, vectors = _vocabulary(backend)
-    taken = {*map(fold, room.texts), *(fold(clean(text)) for text in options.ignore)}
+    taken = {*map(fold, corpus.texts), *(fold(clean(text)) for text in options.ignore)}
     new = vectors.any(axis=1) & np.array([key not in taken for key in spellings], bool)
     return list(compress(spellings.values(), new)), vectors[new]
 

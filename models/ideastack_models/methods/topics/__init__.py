@@ -11,17 +11,17 @@ from scipy.cluster.hierarchy import fcluster
 from ideastack_formats.items import Item, id_order
 from ideastack_formats.options import Options
 from ideastack_formats.results import Group, Result
-from ideastack_models.agglomeration import grow_tree
 from ideastack_models.arrays import Floats, Ints, members_of, unit
-from ideastack_models.cleaning import clean
-from ideastack_models.cores import one_blas_thread
+from ideastack_models.clustering.kmeans import centres_of, kmeans
+from ideastack_models.clustering.linkage import grow_tree
+from ideastack_models.corpus import Corpus
 from ideastack_models.encoders import Encoder
-from ideastack_models.names import name_groups
-from ideastack_models.pictures.rankings import draw_rankings
+from ideastack_models.encoders.threads import one_blas_thread
+from ideastack_models.methods.topics.chart import draw_rankings
+from ideastack_models.naming.names import name_groups
 from ideastack_models.pipeline import cohesion
-from ideastack_models.plain.kmeans import centres_of, kmeans
-from ideastack_models.room import Room
-from ideastack_models.words import split_words, stop_words
+from ideastack_models.text.cleaning import clean
+from ideastack_models.text.stop_words import split_words, stop_words
 
 DEFAULT_FACTOR = 0.3  # How well topics find the groups of labelled rooms peaks from 0.2 to 0.3, and gently.
 MAX_WORDS = 10_000  # The most frequent are kept; the tree over them takes 0.8 GB.
@@ -34,11 +34,11 @@ def group_words(texts: Mapping[str, str], prompt: str | None, options: Options, 
     reviews = _as_words(texts, options)
     counts = _count_words(reviews, prompt, options)
     words = heapq.nsmallest(MAX_WORDS, counts, key=lambda word: (-counts[word], word))
-    room = _room_of(words, encoder)
+    corpus = _room_of(words, encoder)
     with one_blas_thread():
-        clusters = _tight_clusters(unit(room.vectors), options.factor or DEFAULT_FACTOR)
-        clusters.sort(key=lambda rows: (-sum(counts[room.texts[row]] for row in rows), rows[0]))
-        groups = _as_groups(room, clusters, options)
+        clusters = _tight_clusters(unit(corpus.vectors), options.factor or DEFAULT_FACTOR)
+        clusters.sort(key=lambda rows: (-sum(counts[corpus.texts[row]] for row in rows), rows[0]))
+        groups = _as_groups(corpus, clusters, options)
     grouped = {item.id for group in groups for item in group.items}
     lone = [word for word in words if word not in grouped]
     topics = [_topic([item.id for item in group.items], group.id, counts) for group in groups]
@@ -81,11 +81,11 @@ def _is_word(word: str) -> bool:
     return shortest <= len(word) <= MAX_WORD_CHARACTERS and any(map(str.isalpha, word))
 
 
-def _room_of(words: list[str], encoder: Encoder) -> Room:
+def _room_of(words: list[str], encoder: Encoder) -> Corpus:
     """The words that the encoder knows, still the most frequent first."""
     vectors = encoder.encode(words)
     known = np.flatnonzero(vectors.any(axis=1))
-    return Room(
+    return Corpus(
         texts=[words[row] for row in known],
         items=[[Item(id=words[row], text=words[row])] for row in known],
         vectors=vectors[known],
@@ -113,19 +113,19 @@ def _cluster(vectors: Floats, k: int) -> Ints:
     return kmeans(vectors, centres_of(vectors, seeds), KMEANS_ROUNDS)
 
 
-def _as_groups(room: Room, clusters: Sequence[Ints], options: Options) -> list[Group]:
+def _as_groups(corpus: Corpus, clusters: Sequence[Ints], options: Options) -> list[Group]:
     if options.naming == "typical" or not clusters:
-        names = [room.texts[rows[0]] for rows in clusters]
+        names = [corpus.texts[rows[0]] for rows in clusters]
     else:
-        typicality = room.typicality(clusters)
+        typicality = corpus.typicality(clusters)
         central = [rows[np.argsort(-typicality[rows], kind="stable")] for rows in clusters]
-        names = name_groups(room, central, [None] * len(clusters), options)
+        names = name_groups(corpus, central, [None] * len(clusters), options)
     return [
         Group(
             id=f"g{number}",
             name=name,
-            cohesion=cohesion(room.vectors[rows], np.ones(len(rows), np.intp)),
-            items=[room.items[row][0] for row in rows],
+            cohesion=cohesion(corpus.vectors[rows], np.ones(len(rows), np.intp)),
+            items=[corpus.items[row][0] for row in rows],
         )
         for number, (rows, name) in enumerate(zip(clusters, names, strict=True), 1)
     ]

@@ -3,34 +3,34 @@
 import numpy as np
 
 from ideastack_formats.options import Options
-from ideastack_models.agreement.evidence import weigh_up
-from ideastack_models.agreement.network import chances
-from ideastack_models.agreement.search import best_agreement
-from ideastack_models.agreement.weights import Probes, Weights, weights_for
 from ideastack_models.arrays import Floats, Ints, renumbered
-from ideastack_models.grain import regrain
+from ideastack_models.corpus import Corpus, Grouping
+from ideastack_models.methods.elbow.detail import regrain
+from ideastack_models.methods.elbow.features import weigh_up
+from ideastack_models.methods.elbow.pair_model import chances
+from ideastack_models.methods.elbow.seeds import claim, distinct_seeds
+from ideastack_models.methods.elbow.sweep import best_agreement
+from ideastack_models.methods.elbow.weights import Probes, Weights, weights_for
 from ideastack_models.plain.large import large_elbow
 from ideastack_models.plain.small import plain_elbow
-from ideastack_models.room import Grouping, Room
-from ideastack_models.seeds import claim, distinct_seeds
+from ideastack_models.text.typos import originals
 from ideastack_models.wording.openings import without_shared_opening
-from ideastack_models.wording.variants import originals
 
 MAX_COMPARED = 1200  # Up to this many distinct texts, every pair is compared.
 
 
-def group(room: Room, options: Options) -> Grouping:
-    return group_with(weights_for(room.encoder), room, options)
+def group(corpus: Corpus, options: Options) -> Grouping:
+    return group_with(weights_for(corpus.encoder), corpus, options)
 
 
-def group_with(weights: Weights | None, room: Room, options: Options) -> Grouping:
+def group_with(weights: Weights | None, corpus: Corpus, options: Options) -> Grouping:
     seeds = distinct_seeds(options.seed_groups)
     retyped = []
-    if len(room.texts) > MAX_COMPARED:
-        labels = large_elbow(room, options.detail, _beside(len(seeds), options.max_groups))
-        claims = claim(room, labels, seeds)
+    if len(corpus.texts) > MAX_COMPARED:
+        labels = large_elbow(corpus, options.detail, _beside(len(seeds), options.max_groups))
+        claims = claim(corpus, labels, seeds)
     else:
-        distinct, original = distinct_answers(room, weights.probes if weights else None)
+        distinct, original = distinct_answers(corpus, weights.probes if weights else None)
         labels, likeness = _elbow(distinct, weights)
         claims = claim(distinct, labels, seeds)
         if options.detail or options.max_groups:
@@ -44,20 +44,20 @@ def group_with(weights: Weights | None, room: Room, options: Options) -> Groupin
     return Grouping(np.where(claims < 0, len(seeds) + labels, claims), dict(enumerate(seeds)), retyped=retyped)
 
 
-def distinct_answers(room: Room, probes: Probes | None) -> tuple[Room, Ints]:
+def distinct_answers(corpus: Corpus, probes: Probes | None) -> tuple[Corpus, Ints]:
     """The room without a shared opening or retyped answers, and for each row the one that it repeats."""
-    room = without_shared_opening(room)
-    original = originals(room, probes.garbled(room.vectors) if probes else None)
-    return room.merged(original), original
+    corpus = without_shared_opening(corpus)
+    original = originals(corpus, probes.garbled(corpus.vectors) if probes else None)
+    return corpus.merged(original), original
 
 
-def _elbow(room: Room, weights: Weights | None) -> tuple[Ints, Floats]:
+def _elbow(corpus: Corpus, weights: Weights | None) -> tuple[Ints, Floats]:
     """Clusters, and a likeness of each two texts by which to make them coarser or finer."""
-    if len(room.texts) == 1:
+    if len(corpus.texts) == 1:
         return np.zeros(1, np.intp), np.ones((1, 1), np.float32)
     if weights is None:
-        return plain_elbow(room)
-    evidence = weigh_up(room, weights.probes)
+        return plain_elbow(corpus)
+    evidence = weigh_up(corpus, weights.probes)
     together = chances(evidence, weights.layers)
     likeness = together + evidence.likeness  # Between groups the chances are near 0; only the cosines rank them.
     del evidence  # Its matrices are most of the memory, and the search can use theirs again.

@@ -13,19 +13,19 @@ from ideastack_formats.models import ALIASES, full_name
 from ideastack_formats.options import Options
 from ideastack_formats.results import Group
 from ideastack_models.arrays import Floats, Ints, chunks
-from ideastack_models.cleaning import REMEMBERED, bare, clean, fold
 from ideastack_models.encoders import Encoder
-from ideastack_models.encoders.loading import TORCH_PREFIX
-from ideastack_models.wording.gist import gist
+from ideastack_models.encoders.registry import TORCH_PREFIX
+from ideastack_models.text.cleaning import REMEMBERED, bare, clean, fold
+from ideastack_models.text.numbers import in_digits
+from ideastack_models.text.prompt_echo import gist
 from ideastack_models.wording.nouns import in_english
-from ideastack_models.wording.numbers import in_digits
 
 # The plain elbow measures an encoder on these.
 UNRELATED_WORDS = ["river", "budget", "spoon", "teacher", "engine", "yellow", "winter", "song"]
 
 
 @dataclass(frozen=True)
-class Room:
+class Corpus:
     """Row i of each field is one distinct, readable text. Rows are sorted, so the order of arrival is forgotten."""
 
     texts: list[str]  # As cleaned.
@@ -102,7 +102,7 @@ def _is_standard(model: str) -> bool:
     return full_name(model.removeprefix(TORCH_PREFIX)) in ALIASES.values()
 
 
-def gather(texts: Mapping[str, str], prompt: str | None, options: Options, encoder: Encoder) -> Room:
+def gather(texts: Mapping[str, str], prompt: str | None, options: Options, encoder: Encoder) -> Corpus:
     """Clean, fold, sort and encode the texts, given by id."""
     ignored = {bare(fold(clean(text))) for text in options.ignore}
     spelling: dict[str, str] = {}
@@ -124,7 +124,7 @@ def gather(texts: Mapping[str, str], prompt: str | None, options: Options, encod
     readable = vectors[:-1].any(axis=1)
     left_out += [item for row in np.flatnonzero(~readable) for item in folded[keys[row]]]
     keys = [keys[row] for row in np.flatnonzero(readable).tolist()]
-    return Room(
+    return Corpus(
         texts=[spelling[key] for key in keys],
         items=[folded[key] for key in keys],
         vectors=_keep_rows(vectors, np.flatnonzero(readable)),

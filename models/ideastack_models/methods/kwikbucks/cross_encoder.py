@@ -8,9 +8,9 @@ from ideastack_formats.judges import BatchJudge, TextPairs
 from ideastack_formats.models import JUDGES
 from ideastack_formats.problems import IdeastackError
 from ideastack_models.arrays import Floats, chunks
-from ideastack_models.cleaning import clean
-from ideastack_models.encoders.exports import exported
-from ideastack_models.encoders.network import Network
+from ideastack_models.encoders.onnx.cache import exported
+from ideastack_models.encoders.onnx.runtime import Transformer
+from ideastack_models.text.cleaning import clean
 
 # The logit above which a model's answer is yes; 0 for any other model. Each is the best of a sweep over labelled rooms.
 YES_ABOVE = dict(zip(JUDGES, (-1.0, -3.0), strict=True))
@@ -20,16 +20,16 @@ _PAIRS_AT_ONCE = 1024  # A large budget's batches would hold tens of millions of
 class CrossEncoder:
     def __init__(self, name: str) -> None:
         try:
-            self._network = Network(exported(name))
+            self._transformer = Transformer(exported(name))
         except IdeastackError as error:
             raise IdeastackError(str(error).removeprefix("model: "), field="judge", status=error.status) from None
-        if len(self._network.tables.get("output_bias", ())) != 1:
+        if len(self._transformer.tables.get("output_bias", ())) != 1:
             raise IdeastackError(f"{name} is not a cross-encoder that gives one score for a pair", field="judge")
 
     def logits(self, pairs: TextPairs) -> Floats:
         """A pair too long for the model's window loses the end of its longer text first."""
-        tokeniser, tables = self._network.tokeniser, self._network.tables
-        room = self._network.manifest["window"] - 2 - len(tokeniser.between)
+        tokeniser, tables = self._transformer.tokeniser, self._transformer.tables
+        room = self._transformer.manifest["window"] - 2 - len(tokeniser.between)
         texts = list({text for pair in pairs for text in pair})
         ids = dict(zip(texts, tokeniser.tokenise(texts), strict=True))
         sequences, first_lengths = [], []
@@ -38,7 +38,7 @@ class CrossEncoder:
             tail = ids[second][: room - len(head)]
             sequences.append([tokeniser.begin, *head, *tokeniser.between, *tail, tokeniser.end])
             first_lengths.append(1 + len(head) + len(tokeniser.between))
-        states = self._network.run(sequences, first_lengths)
+        states = self._transformer.run(sequences, first_lengths)
         # einsum sums each row alike in any batch, and BLAS does not.
         hidden = np.tanh(np.einsum("ij,kj->ik", states, tables["hidden_weight"]) + tables["hidden_bias"])
         logits: Floats = np.einsum("ij,j->i", hidden, tables["output_weight"][0]) + tables["output_bias"]

@@ -1,0 +1,1 @@
+"""The textbook steps that the methods are built from."""

@@ -1,1 +1,0 @@
-"""Judges, which read two texts and say whether they belong together."""

@@ -1,0 +1,1 @@
+"""Names for groups, in the answers' own words."""

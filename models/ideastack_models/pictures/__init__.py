@@ -1,1 +1,0 @@
-"""Pictures for a result's `details`, as self-contained SVG."""
