@@ -20,11 +20,12 @@ from benchmarks.cold import post_and_wait
 from benchmarks.measuring import Texts, milliseconds, peak_megabytes, row
 from benchmarks.stack import Stack, clean_environment, free_port, http_client
 from ideastack.supervision import ideastack as command
+from ideastack_formats.models import JUDGES
 from ideastack_formats.tables import Choices, read_table, write_result
 
 Draw = Callable[[], list[str]]
 
-METHODS = "threshold", "ward", "hdbscan", "topics", "kwikbucks"
+METHODS = "kmeans", "threshold", "ward", "hdbscan", "topics", "kwikbucks"
 SIZES = 300, 3000
 SENTENCE_WORDS = 7
 
@@ -65,11 +66,12 @@ def measure_features(texts: Texts, answers: Texts) -> None:
         for method in METHODS:
             source = sentences if method == "topics" else answers
             sizes = [size // 10 for size in SIZES] if method == "kwikbucks" else SIZES
+            options = {"method": method} | ({"judge": JUDGES[0]} if method == "kwikbucks" else {})
             # The first use of a method loads its libraries, in each worker.
             for group in partial(post_and_wait, http), ideastack.group:
-                group(source.take(10), method=method)
+                group(source.take(10), **options)
             for size in sizes:
-                row(f"`{method}`, {size:,}", *_through_each(http, partial(source.take, size), method=method), "")
+                row(f"`{method}`, {size:,}", *_through_each(http, partial(source.take, size), **options), "")
         row("With a result", *(f"{way}, {size:,}" for way in ("Python", "HTTP") for size in SIZES))
         timed = [_with_a_result(stack, http, answers, size) for size in SIZES]
         for name in timed[0]:
@@ -78,7 +80,7 @@ def measure_features(texts: Texts, answers: Texts) -> None:
 
 def _through_each(http: httpx2.Client, draw: Draw, **options: str) -> list[float]:
     texts = draw()
-    flags = [word for name, value in options.items() for word in (f"--{name}", value)]
+    flags = [f"--option={name}={value}" for name, value in options.items()]
     here, served = milliseconds(ideastack.group, texts, **options), milliseconds(post_and_wait, http, texts, **options)
     return [here, served, *_run("group", "-", *flags, texts=texts)]
 

@@ -24,7 +24,7 @@ from ideastack_formats.judges import JudgeFunction
 from ideastack_formats.models import JUDGES
 from ideastack_models.encoders import load_encoder
 from ideastack_models.methods.topics import DEFAULT_FACTOR
-from ideastack_models.text.stop_words import stop_words_of
+from ideastack_models.text.stop_words import stop_words
 
 Found = TypeVar("Found")
 LabelledRoom = dict[str, Any]
@@ -71,9 +71,9 @@ def measure_topics(path: Path, model: str) -> None:
     """For each aspect, the best F1 that one of the top topics reaches, as a search for the reviews with that aspect."""
     reviews, aspects = _columns(path)
     ours, our_seconds = _run_ours(reviews, model, method="topics")
-    stop_words = stop_words_of("en")
+    dropped = stop_words(["en"])
     published, seconds = _timed(
-        partial(published_methods.rank_topics, torch_model(model), reviews, stop_words, DEFAULT_FACTOR)
+        partial(published_methods.rank_topics, torch_model(model), reviews, dropped, DEFAULT_FACTOR)
     )
     unmerged = ideastack.group(reviews, model=model, method="topics", factor=1.0)
     rankings = {"words alone": _ranking(unmerged), "published": published, "ours": _ranking(ours)}

@@ -11,8 +11,8 @@ from benchmarks.recipe import _cluster
 from ideastack_models.arrays import Floats, Ints
 from ideastack_models.encoders import load_encoder
 from ideastack_models.encoders.threads import one_blas_thread
-from ideastack_models.fitting.rooms import read_rooms
-from ideastack_models.fitting.validation import table
+from ideastack_models.fitting.data import read_rooms
+from ideastack_models.fitting.evaluation import table
 
 PEERS: dict[str, Callable[[Floats], Ints]] = {
     "k-means at the knee of the inertia": _cluster,

@@ -78,8 +78,10 @@ def worker(queue: str | None, processes: int, autoscale: bool, alive_file: Path 
 def export_model(model: str) -> None:
     """Download a model and export it to ONNX, ahead of its first use."""
     from ideastack_formats.models import full_name
-    from ideastack_models.encoders.onnx.cache import exported
+    from ideastack_models.encoders.onnx.exported import exported
+    from ideastack_models.text.frequencies import frequency_table
 
+    frequency_table()
     click.echo(exported(full_name(model)))
 
 

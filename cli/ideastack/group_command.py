@@ -12,7 +12,9 @@ import click
 @click.option("--sheet", metavar="NAME|N", help="The workbook's sheet, if several have data.")
 @click.option("--header-rows", metavar="N", type=int, help="How many rows lie above the first answer, if unclear.")
 @click.option("--prompt", help="The question that was answered.")
-@click.option("--method", metavar="NAME", help="elbow (the default), threshold, ward, topics, kwikbucks or hdbscan.")
+@click.option(
+    "--method", metavar="NAME", help="elbow (the default), kmeans, threshold, ward, topics, kwikbucks or hdbscan."
+)
 @click.option("--option", "pairs", metavar="NAME=VALUE", multiple=True, help="Such as detail=1 or model=fast.")
 @click.option(
     "--format",

@@ -24,9 +24,11 @@ def check_address(settings: Settings, host: str, port: int) -> None:
 
 def export_ahead(model: str) -> None:
     """Download and export here, with progress shown, and not in a worker process that has to start promptly."""
-    from ideastack_models.encoders.onnx.cache import NotExportableError, exported
+    from ideastack_models.encoders.onnx.exported import NotExportableError, exported
     from ideastack_models.encoders.registry import TORCH_PREFIX
+    from ideastack_models.text.frequencies import frequency_table
 
+    frequency_table()
     if not model.startswith(TORCH_PREFIX) and not Path(model).is_file():
         with suppress(NotExportableError):
             exported(full_name(model))

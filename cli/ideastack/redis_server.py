@@ -10,7 +10,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from ideastack_formats.problems import IdeastackError
-from ideastack_models.encoders.onnx.cache import cache_folder
+from ideastack_models.disk_cache import cache_folder
 
 OLDEST_MAJOR = 7  # The first with flags on scripts.
 

@@ -1,4 +1,4 @@
-"""A judge on a budget: first the default cross-encoder, then a function of your own."""
+"""A judge on a budget: first a cross-encoder, then a function of your own."""
 
 import ideastack
 
@@ -19,7 +19,7 @@ def same_team(first: str, second: str) -> bool:
     return TEAM[first] == TEAM[second]
 
 
-for judge in None, same_team:
+for judge in "cross-encoder/stsb-distilroberta-base", same_team:
     result = ideastack.group(list(TEAM), method="kwikbucks", judge=judge, budget=20)
     print(f"Asked {result.details['spent']} of {result.details['budget']} questions")
     for group in result.groups:

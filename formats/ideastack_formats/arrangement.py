@@ -102,7 +102,8 @@ class Arrangement:
                     group.items.append(loose.pop(item.id))
                     group.cohesion = None
             others = [item for item in others if item.id in loose]
-            if not target and not full and len(others) > 1 and any(item.id in waiting for item in others):
+            fewest = 1 if mates.name in options.seed_groups else 2
+            if not target and not full and len(others) >= fewest and any(item.id in waiting for item in others):
                 self._adopt(mates, [loose.pop(item.id) for item in others], self._new_id(), taken, options)
         self.result.ungrouped = [i for i in self.result.ungrouped if i.id in self.notes.placed] + list(loose.values())
         if replaced:

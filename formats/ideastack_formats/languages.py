@@ -2,6 +2,8 @@
 
 from ideastack_formats.problems import IdeastackError
 
+CORE_LANGUAGES = ("en", "es", "pt", "de", "fr", "nl", "no")
+
 
 def language_codes(listed: str) -> list[str]:
     """From a list such as "de, en-GB"."""

@@ -5,8 +5,7 @@ ALIASES = {
     "fast": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
 }
 
-DEFAULT_JUDGE = "cross-encoder/stsb-distilroberta-base"  # English.
-JUDGES = (DEFAULT_JUDGE, "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1")
+JUDGES = ("cross-encoder/stsb-distilroberta-base", "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1")
 ENDPOINT_JUDGE = "endpoint"  # The chat model that a service's operator has configured.
 
 

@@ -11,7 +11,7 @@ from ideastack_formats.languages import language_codes
 from ideastack_formats.problems import IdeastackError
 from ideastack_formats.shape import Input
 
-MethodName = Literal["elbow", "threshold", "ward", "topics", "kwikbucks", "hdbscan"]
+MethodName = Literal["elbow", "kmeans", "threshold", "ward", "topics", "kwikbucks", "hdbscan"]
 Phrase = Annotated[StrictStr, Field(min_length=1, max_length=200)]
 ModelName = Annotated[StrictStr, Field(min_length=1, max_length=1000)]
 Distance = Annotated[StrictFloat, Field(gt=0, le=2)]
@@ -43,6 +43,7 @@ _SHARED = {"method", "model", "ignore", "naming", "name_size"}
 _ALL_PAIRS = 12_000
 METHODS: dict[MethodName, MethodTraits] = {
     "elbow": MethodTraits({"detail", "max_groups", "seed_groups"}),
+    "kmeans": MethodTraits({"n_groups"}),
     "threshold": MethodTraits({"threshold", "max_groups"}, max_items=_ALL_PAIRS),
     "ward": MethodTraits(
         {"threshold", "cut", "outliers", "outlier_distance", "suggestions", "candidates"}, max_items=_ALL_PAIRS
@@ -61,6 +62,9 @@ class Options(Input):
     detail: Annotated[StrictInt, Field(ge=-2, le=2)] = Field(0, description="elbow: from -2, coarser, to 2, finer")
     max_groups: Annotated[StrictInt, Field(ge=1, le=MAX_ITEMS)] | None = Field(
         None, description="elbow, threshold: the most groups to make"
+    )
+    n_groups: Annotated[StrictInt, Field(ge=1, le=2000)] | None = Field(
+        None, description="kmeans: k, the number of clusters; by default, the elbow's"
     )
     seed_groups: Annotated[list[Phrase], Field(max_length=100), FailFast()] = Field(
         [], description="elbow: names of groups to start from"
@@ -99,7 +103,9 @@ class Options(Input):
     keep: Annotated[list[Phrase], Field(max_length=1000), FailFast()] = Field(
         [], description="topics: words to count although they are stop words"
     )
-    judge: Judge | None = Field(None, description="kwikbucks: a cross-encoder's name, or a service's `endpoint`")
+    judge: Judge | None = Field(
+        None, description="kwikbucks, required: a cross-encoder's name, or a service's `endpoint`"
+    )
     budget: Annotated[StrictInt, Field(ge=0, le=1_000_000)] | None = Field(
         None, description="kwikbucks: the most pairs to ask the judge about; by default, three for each distinct text"
     )
@@ -130,6 +136,15 @@ class Options(Input):
     @property
     def traits(self) -> MethodTraits:
         return METHODS[self.method]
+
+    def check_judge(self) -> None:
+        """Not a validator, since a stored job may lack one and has to open."""
+        if "judge" in self.traits.options and self.judge is None and self.budget != 0:
+            raise IdeastackError(
+                f"The {self.method} method needs a judge that knows your groups better than the vectors do. "
+                "Without one, use the default method",
+                field="options.judge",
+            )
 
     def too_many_items(self) -> IdeastackError:
         """The refusal for a job past this method's size."""

@@ -1,24 +1,33 @@
 """Names that are made without a model: after a withdrawal, and for a host's new group."""
 
+import re
 import unicodedata
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from itertools import count
 
+from ideastack_formats.markup import without_markup
 from ideastack_formats.results import NAME_SEPARATOR, Group
 
 MAX_NAME_CHARACTERS = 60
-_CUT = "…"
+_CLAUSE_END = re.compile(r"[.,;:!?…]+(?:\s|$)|\s[-–—/]\s|[()\[\]\"“”«»。、，；！？]")
 
 
 def unused_name(wishes: Iterable[str], taken: Collection[str]) -> str:
-    """The first of these texts that no other group is called, tidied. `taken` holds case-folded names."""
-    for wish in wishes:
-        name = " ".join(wish.split())
-        if len(name) > MAX_NAME_CHARACTERS:
-            name = name[: MAX_NAME_CHARACTERS - 1].rstrip() + _CUT
-        if _letters(name) and name.casefold() not in taken:
+    """The first of these texts that fits and that no other group is called. `taken` holds case-folded names."""
+    for name in _whole_before_parts(wishes):
+        if len(name) <= MAX_NAME_CHARACTERS and _letters(name) and name.casefold() not in taken:
             return name
     return next(name for number in count(1) if (name := f"Group {number}").casefold() not in taken)
+
+
+def as_shown(text: str) -> str:
+    """An answer as a name shows it: without markup, or the stop that ends a sentence."""
+    text = " ".join(without_markup(text).split()).rstrip(",;: ")
+    return text.removesuffix(".").rstrip() if text.count(".") == 1 else text
+
+
+def clauses(text: str) -> list[str]:
+    return [clause for part in _CLAUSE_END.split(text) if (clause := part.strip())]
 
 
 def name_without(text: str, group: Group) -> str:
@@ -29,10 +38,19 @@ def name_without(text: str, group: Group) -> str:
     )
 
 
+def _whole_before_parts(wishes: Iterable[str]) -> Iterator[str]:
+    """Each text; then the long ones' clauses, and then their words, the longest first. Nothing is cut short."""
+    too_long = []
+    for name in map(as_shown, wishes):
+        yield name
+        too_long += [name] * (len(name) > MAX_NAME_CHARACTERS)
+    parts = [clause for name in too_long for clause in sorted(clauses(name), key=len, reverse=True)]
+    yield from parts
+    yield from (word for clause in parts for word in sorted(clause.split(), key=len, reverse=True))
+
+
 def _quotes(part: str, text: str) -> bool:
-    if part.endswith(_CUT):
-        return _letters(part) in _letters(text)
-    return _letters(part) in map(_letters, text.split(NAME_SEPARATOR))
+    return _letters(part) in _letters(text) or _letters(part) in _letters(as_shown(text))
 
 
 def _letters(text: str) -> str:

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from pydantic import BeforeValidator, Field, SecretStr, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
-from ideastack_formats.models import DEFAULT_JUDGE, ENDPOINT_JUDGE, JUDGES, full_name
+from ideastack_formats.models import ENDPOINT_JUDGE, JUDGES, full_name
 from ideastack_formats.options import Options
 from ideastack_formats.problems import IdeastackError, validating
 
@@ -66,7 +66,7 @@ class Settings(BaseSettings):
         if wanted not in map(full_name, self.models):
             raise IdeastackError(f"This service offers {', '.join(self.models)}", field="options.model")
         judges = self.judges + [ENDPOINT_JUDGE] * bool(self.judge_url)
-        if "judge" in options.traits.options and (options.judge or DEFAULT_JUDGE) not in judges:
+        if options.judge is not None and options.judge not in judges:
             raise IdeastackError(f"This service offers {', '.join(judges) or 'no judge'}", field="options.judge")
         return options.model_copy(update={"model": wanted})
 

@@ -46,7 +46,7 @@ class Store:
         self.scripts = scripts
 
     def create(self, job: NewJob, owner: str | None = None, once: Idempotency | None = None) -> Record:
-        self.settings.allowed(job.options)
+        self.settings.allowed(job.options).check_judge()
         if job.callback_url is not None:
             self.settings.check_callback(job.callback_url)
         entries, facts = log.appended(job.items)
@@ -137,7 +137,7 @@ class Store:
     def _merged(self, record: Record, changes: dict[str, Any]) -> Options:
         with validating("options"):
             options = Options.model_validate(record.options.model_dump(exclude_unset=True) | changes)
-        self.settings.allowed(options)
+        self.settings.allowed(options).check_judge()
         if not options.traits.groups_items and (record.arrangement() or Arrangement()).notes.placed:
             raise IdeastackError("This would lose the host's edits; make a new job", field="options.method", status=409)
         return options

@@ -1,11 +1,14 @@
 """The kinds of array that pass between steps."""
 
+from typing import TypeVar
+
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csc_array
 
 Floats = NDArray[np.float32]
 Ints = NDArray[np.intp]
+Rows = TypeVar("Rows", Floats, NDArray[np.float64])
 
 
 def unit(vectors: Floats) -> Floats:
@@ -28,13 +31,27 @@ def chunks(length: int, size: int = 4096) -> list[slice]:
 
 
 def renumbered(labels: Ints) -> Ints:
-    """The same clusters, numbered from 0 without gaps."""
-    return np.unique(labels, return_inverse=True)[1]
+    """The same clusters, numbered from 0 without gaps. No label may be negative."""
+    numbers: Ints = np.cumsum(np.bincount(labels) > 0) - 1
+    return numbers[labels]
 
 
-def sums_by(labels: Ints, rows: Floats) -> Floats:
+def sums_by(labels: Ints, rows: Rows) -> Rows:
     """For each label from 0 to the highest, the sum of its rows."""
     size = len(labels)
     membership = csc_array((np.ones(size, np.float32), labels, np.arange(size + 1)), (labels.max() + 1, size))
-    sums: Floats = membership @ rows
+    sums: Rows = membership @ rows
     return sums
+
+
+def highest(scores: Floats, count: int) -> Ints:
+    """The columns of each row's highest scores, the highest first."""
+    if not count:
+        return np.empty((len(scores), 0), np.intp)
+    columns = np.argpartition(-scores, count - 1, axis=1)[:, :count]
+    return np.take_along_axis(columns, np.argsort(-np.take_along_axis(scores, columns, 1), kind="stable"), 1)
+
+
+def logistic(log_odds: Floats) -> Floats:
+    """By NumPy's tanh, which is vectorised, unlike SciPy's `expit`."""
+    return (0.5 + 0.5 * np.tanh(log_odds / 2)).astype(np.float32, copy=False)

@@ -7,11 +7,11 @@ import numpy as np
 from ideastack_formats.options import Options
 from ideastack_formats.results import Result
 from ideastack_models.arrays import Floats
-from ideastack_models.corpus import as_read
 from ideastack_models.encoders import Encoder
 from ideastack_models.encoders.threads import one_blas_thread
 from ideastack_models.pipeline import cohesion, group_texts
 from ideastack_models.text.cleaning import clean
+from ideastack_models.text.wording import wording
 
 NEIGHBOURS = 1000  # Grouped in a tenth of a second.
 
@@ -46,4 +46,4 @@ def measure_cohesion(result: Result, prompt: str | None, encoder: Encoder) -> No
 def _vectors(texts: Iterable[str], prompt: str | None, encoder: Encoder) -> Floats:
     """Of the texts as grouping reads them: those vectors are already kept."""
     question = clean(prompt or "")
-    return encoder.encode([as_read(clean(text), question, encoder.name) for text in texts])
+    return encoder.encode([wording(clean(text), question) for text in texts])

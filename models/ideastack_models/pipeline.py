@@ -29,13 +29,13 @@ def group_texts(texts: Mapping[str, str], prompt: str | None, options: Options, 
 
 def assemble(corpus: Corpus, grouping: Grouping, options: Options) -> Result:
     """Order, measure and name a method's groups."""
-    clusters = _largest_first(corpus, grouping, options.max_groups)
+    clusters = _largest_first(corpus, grouping)
     groups = []
     if clusters:
         typicality = corpus.typicality(clusters)
         clusters = [rows[np.argsort(-typicality[rows], kind="stable")] for rows in clusters]
         given = [grouping.names.get(grouping.labels[rows[0]]) for rows in clusters]
-        names = name_groups(corpus, clusters, given, options, grouping.retyped)
+        names = name_groups(corpus, clusters, typicality, given, options)
         for number, (rows, name, total) in enumerate(zip(clusters, names, corpus.totals(clusters), strict=True), 1):
             items = [item for row in rows.tolist() for item in corpus.items[row]]
             groups.append(Group(id=f"g{number}", name=name, cohesion=_mean_cosine(total, len(items)), items=items))
@@ -47,23 +47,20 @@ def assemble(corpus: Corpus, grouping: Grouping, options: Options) -> Result:
     return Result(groups=groups, ungrouped=ungrouped, details=grouping.details(groups, clusters))
 
 
-def cohesion(vectors: Floats, counts: Ints) -> float:
+def cohesion(vectors: Floats, counts: Ints) -> float | None:
     """The mean cosine over all pairs of items."""
     return _mean_cosine(counts.astype(np.float32) @ vectors, int(counts.sum()))
 
 
-def _mean_cosine(total: Floats, size: int) -> float:
-    return round(min(1.0, (float(total @ total) - size) / (size * (size - 1))), 2)
+def _mean_cosine(total: Floats, size: int) -> float | None:
+    return round(min(1.0, (float(total @ total) - size) / (size * (size - 1))), 2) if size > 1 else None
 
 
-def _largest_first(corpus: Corpus, grouping: Grouping, max_groups: int | None) -> list[Ints]:
-    """The clusters of two items or more. Past `max_groups`, the smallest without a given name are dropped."""
+def _largest_first(corpus: Corpus, grouping: Grouping) -> list[Ints]:
+    """The clusters of two items or more, and those that the host named."""
     labels = grouping.labels
+    shown = np.isin(labels, list(grouping.names))
     labels = np.where(labels < 0, labels.max(initial=0) + 1 + np.arange(len(labels)), labels)
     sizes = np.bincount(labels, corpus.counts).tolist()
-    clusters = members_of(np.where(np.take(sizes, labels) > 1, labels, -1))
-    clusters.sort(key=lambda rows: (-sizes[labels[rows[0]]], rows[0]))
-    if max_groups is None:
-        return clusters
-    named_first = sorted(range(len(clusters)), key=lambda at: grouping.labels[clusters[at][0]] not in grouping.names)
-    return [clusters[at] for at in sorted(named_first[:max_groups])]
+    clusters = members_of(np.where(shown | (np.take(sizes, labels) > 1), labels, -1))
+    return sorted(clusters, key=lambda rows: (-sizes[labels[rows[0]]], rows[0]))

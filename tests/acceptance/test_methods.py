@@ -12,16 +12,18 @@ import ideastack
 from benchmarks.stack import Stack
 from ideastack import IdeastackError
 from ideastack.command import command
+from ideastack_formats.models import JUDGES
 from ideastack_formats.options import METHODS
 from tests.chat_endpoint import chat_endpoint
 
 TEXTS = ["go hiking", "a long hike", "hiking trips", "hike a trail", "a film", "see films", "see a movie", "movies"]
 OPTIONS = {
     "elbow": {},
+    "kmeans": {"n_groups": 2},
     "threshold": {"max_groups": 2, "naming": "diverse"},
     "ward": {"cut": "radius", "candidates": ["cinema", "trekking"]},
     "topics": {"factor": 0.5, "language": "en"},
-    "kwikbucks": {"budget": 12},
+    "kwikbucks": {"judge": JUDGES[0], "budget": 12},
     "hdbscan": {"min_group_size": 2},
 }
 KEY = "key-for-this-test"
@@ -98,7 +100,7 @@ def test_the_others_take_neither(http, client, method):
     reply = http.post("/v1/jobs", json={"closes_in": 5, "options": {"method": method}})
     assert reply.status_code == 422
     with pytest.raises(IdeastackError) as refusal:
-        client.submit(TEXTS, method=method).add(["hiking"])
+        client.submit(TEXTS, method=method, **OPTIONS[method]).add(["hiking"])
     assert refusal.value.status == 409
 
 
@@ -126,6 +128,7 @@ def test_listed_word_vectors_group_and_suggest(client, vectors):
     ("items", "options", "cause"),
     [
         (TEXTS, {"model": __file__}, "options.model: This service offers"),
+        (TEXTS, {"method": "kwikbucks"}, "options.judge: The kwikbucks method needs a judge"),
         (TEXTS, {"method": "kwikbucks", "judge": "some/judge"}, "options.judge: This service offers"),
         (TEXTS, {"method": "hdbscan", "budget": 5}, "options.budget: The hdbscan method does not take"),
         (["film"] * 12_001, {"method": "ward"}, "elbow takes 200,000"),

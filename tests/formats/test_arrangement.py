@@ -94,6 +94,28 @@ def test_a_withdrawn_text_leaves_the_name_of_a_group_that_it_was_moved_from_and_
     assert shape(arrangement) == {"g1": ("bbb", "bc"), "g2": ("aaa!", "de")}
 
 
+@pytest.mark.parametrize(("text", "name"), [("I lost my keys again", "lost my keys"), ("caf&eacute; noir", "café")])
+def test_a_withdrawn_text_takes_along_a_name_that_is_a_span_of_it(text, name):
+    arrangement = arranged("abc", name=name)
+    arrangement.items()["a"].text = text
+    arrangement.withdraw({"a"})
+    assert shape(arrangement) == {"g1": ("bbb", "bc")}
+
+
+def test_a_hosts_group_of_long_answers_is_named_by_a_whole_clause():
+    arrangement = arranged("ab", ungrouped="c")
+    arrangement.items()["c"].text = "Honestly, the car park is far too small, and nobody has ever done a thing on it"
+    arrangement.edit(Edit(groups=[{"items": ["c"]}]))
+    assert arrangement.result.groups[1].name == "and nobody has ever done a thing on it"
+
+
+def test_a_late_answer_opens_the_seeded_group_that_it_is_the_first_of():
+    arrangement, fresh = arranged("ab"), result("ab", "x")
+    fresh.groups[1].name = "Layoffs"
+    arrangement.add_late({"x": "xxx"}, fresh, Options(seed_groups=["Layoffs"]))
+    assert shape(arrangement)["g2"] == ("Layoffs", "x")
+
+
 def test_a_late_answer_takes_along_no_item_that_the_host_left_out():
     arrangement = arranged("ab", ungrouped="cd")
     arrangement.edit(Edit(ungrouped=["c"]))

@@ -1,4 +1,4 @@
-"""The default method: its options, its plain and large forms, and what it asks the encoder for."""
+"""The default method: its options, its ways with an encoder that has no weights, and what it asks the encoder for."""
 
 import random
 import subprocess
@@ -18,10 +18,8 @@ from ideastack_formats.options import Options
 from ideastack_models.corpus import to_encode
 from ideastack_models.encoders import Encoder, load_encoder
 from ideastack_models.late_answers import NEIGHBOURS, group_around, measure_cohesion
-from ideastack_models.methods.elbow import MAX_COMPARED
-from ideastack_models.methods.elbow.weights import weights_for
+from ideastack_models.methods.elbow import SAMPLE_SIZE
 from ideastack_models.pipeline import group_texts
-from ideastack_models.plain.large import READABLE_GROUPS
 
 IDEAS = [
     ["hiking", "go for a hike", "a mountain hike", "walk in the hills"],
@@ -44,7 +42,7 @@ rooms = st.lists(st.sampled_from(ANSWERS + AWKWARD) | st.text(max_size=8), max_s
 
 
 class Topics:
-    """An encoder with no weights: "t3 17" lies near the direction of topic "t3"."""
+    """An encoder with no weights: "td bh" lies near the direction of topic "td"."""
 
     fingerprint = "topics"
     dimensions = 48
@@ -78,8 +76,13 @@ def by_id(texts):
     return {str(at): text for at, text in enumerate(texts)}
 
 
+def tagged(number, topics):
+    """Without digits, which would make it an amount."""
+    return f"t{number % topics} {number}".translate(str.maketrans("0123456789", "abcdefghij"))
+
+
 def on_topics(size, topics, **options):
-    texts = by_id(f"t{at % topics} {at}" for at in range(size))
+    texts = by_id(tagged(at, topics) for at in range(size))
     return group_texts(texts, None, Options(**options), Encoder("topics", Topics()))
 
 
@@ -88,8 +91,7 @@ def pairs(result):
 
 
 @pytest.mark.parametrize("model", ["default", "fast"])
-def test_both_standard_encoders_have_weights_and_find_the_ideas(model):
-    assert weights_for(load_encoder(model))
+def test_both_standard_encoders_find_the_ideas(model):
     ideas = [["hiking", "go for a hike", "a mountain hike"], ["pizza", "order a pizza"], ["sleep", "take a nap"]]
     result = ideastack.group([*(text for idea in ideas for text in idea), "tax return"], model=model)
     assert parts(result) == set(map(frozenset, ideas))
@@ -150,7 +152,7 @@ def test_seed_groups_take_the_answers_that_fit_and_leave_the_rest_to_group():
     [
         {
             "Keep": ["keep the demos", "I liked the pairing"],
-            "Stop": ["stop working late", "no more long meetings"],
+            "Stop": ["stop working late", "no more long meetings", "the tests keep failing"],
             "Start": ["start writing tests", "we should try a rota"],
         },
         {
@@ -166,6 +168,27 @@ def test_a_retrospectives_columns_go_by_stance(columns):
     }
 
 
+def test_a_seed_shows_with_a_single_answer():
+    texts = ["Will there be more layoffs?", "Can we work from home?", "Who picked the logo?"]
+    (layoffs,) = group(texts, seed_groups=["Layoffs"]).groups
+    assert (layoffs.name, [item.text for item in layoffs.items], layoffs.cohesion) == ("Layoffs", texts[:1], None)
+
+
+def test_seeds_that_fill_max_groups_leave_no_group_ungrouped():
+    result = group(ANSWERS, seed_groups=["Food", "Hiking"], max_groups=2)
+    assert {group.name for group in result.groups} == {"Food", "Hiking"}
+    assert result.ungrouped == group(ANSWERS, seed_groups=["Food", "Hiking"]).ungrouped
+
+
+def test_repeated_options_are_joined_only_on_request():
+    texts = ["Monday", "Tuesday", "Friday", "tea", "coffee"] * 6 + ["mondays"] * 4
+    assert parts(group(texts)) == set(
+        map(frozenset, [["Monday", "mondays"], ["Tuesday"], ["Friday"], ["tea"], ["coffee"]])
+    )
+    assert parts(group(texts, max_groups=2)) == {frozenset(texts[:3] + texts[-1:]), frozenset(texts[3:5])}
+    assert len(group(texts, detail=-1).groups) < 5
+
+
 def test_ignored_texts_stay_out_however_they_are_typed_and_change_nothing_else():
     noise = ["n/a", "N/A", "Don't know.", "don’t know", "dont know"]
     result = group(ANSWERS + noise, ignore=["n/a", "don't know"])
@@ -173,13 +196,15 @@ def test_ignored_texts_stay_out_however_they_are_typed_and_change_nothing_else()
     assert parts(result) == parts(group(ANSWERS))
 
 
-@pytest.mark.parametrize(("size", "topics"), [(6, 2), (8, 1), (60, 5), (MAX_COMPARED + 300, 12)])
+@pytest.mark.parametrize(("size", "topics"), [(6, 2), (8, 1), (60, 5), (SAMPLE_SIZE + 300, 12)])
 def test_an_encoder_without_weights_finds_the_topics(size, topics):
     found = [Counter(item.text.split()[0] for item in group.items) for group in on_topics(size, topics).groups]
-    assert sorted(found, key=list) == sorted(({f"t{topic}": size // topics} for topic in range(topics)), key=list)
+    assert sorted(found, key=list) == sorted(
+        ({tagged(topic, topics).split()[0]: size // topics} for topic in range(topics)), key=list
+    )
 
 
-def test_a_large_job_holds_no_matrix_of_all_pairs_and_can_be_read_through():
+def test_a_large_job_holds_no_matrix_of_all_pairs():
     size = 20_000
     tracemalloc.start()
     try:
@@ -188,23 +213,23 @@ def test_a_large_job_holds_no_matrix_of_all_pairs_and_can_be_read_through():
     finally:
         tracemalloc.stop()
     assert peak < size * size / 2  # An eighth of such a matrix.
-    assert 20 < len(result.groups) <= READABLE_GROUPS
+    assert 20 < len(result.groups) <= 400
 
 
 def test_a_large_job_takes_the_options_too():
-    size = MAX_COMPARED + 300
+    size = SAMPLE_SIZE + 300
     counts = [len(on_topics(size, 12, detail=detail).groups) for detail in (-1, 0, 1)]
     assert counts[0] < counts[1] < counts[2]
-    seeded = on_topics(size, 12, max_groups=4, seed_groups=["t3"])
+    seeded = on_topics(size, 12, max_groups=4, seed_groups=["td"])
     assert len(seeded.groups) <= 4
-    assert sum(item.text.startswith("t3 ") for g in seeded.groups if g.name == "t3" for item in g.items) == size // 12
+    assert sum(item.text.startswith("td ") for g in seeded.groups if g.name == "td" for item in g.items) == size // 12
 
 
 @pytest.mark.parametrize("detail", [-2, 0, 2])
 def test_a_large_job_whose_texts_share_one_vector_gets_a_result(detail):
     backend = Topics()
     backend.compute = lambda texts: np.ones((len(texts), backend.dimensions), np.float32)
-    texts = by_id(map(str, range(MAX_COMPARED + 1)))
+    texts = by_id(map(str, range(SAMPLE_SIZE + 1)))
     result = group_texts(texts, None, Options(detail=detail), Encoder("topics", backend))
     assert sum(len(group.items) for group in result.groups) + len(result.ungrouped) == len(texts)
 
@@ -218,23 +243,28 @@ def test_everything_that_grouping_encodes_can_be_encoded_ahead_and_only_once(mod
     texts = [f"The best part of summer is {text}" for text in IDEAS[0] + IDEAS[3]]
     texts += ["my favourite thing is cake", "Hund", "seven", "PIZZA", "🍕"]
     ahead = to_encode(texts, prompt, options)
+    assert encoder.signature.any()  # Once in a process's life.
+    backend.computed.clear()
     result = group_texts(by_id(texts), prompt, options, encoder)
     for found in result.groups:
         found.cohesion = None
     measure_cohesion(result, prompt, encoder)
-    assert all(found.cohesion is not None for found in result.groups)
+    assert all(found.cohesion is not None for found in result.groups if len(found.items) > 1)
     assert set(backend.computed) <= set(ahead)
     assert len(set(backend.computed)) == len(backend.computed)
 
 
 def test_a_late_answer_to_a_large_job_needs_no_other_vector():
     backend = Watched(Topics())
-    texts, late = by_id(f"I think we t{at % 5} {at}" for at in range(NEIGHBOURS + 5)), {"late": "I think we t1 new"}
+    texts, late = by_id(tagged(at, 5) for at in range(NEIGHBOURS + 5)), {"late": "tb new"}
     options = Options(model="topics")
-    around = group_around(late, texts | late, None, options, Encoder("topics", backend))
+    encoder = Encoder("topics", backend)
+    assert encoder.signature.any()
+    backend.computed.clear()
+    around = group_around(late, texts | late, None, options, encoder)
     assert set(backend.computed) <= set(to_encode((texts | late).values(), None, options))
     (joined,) = (group for group in around.groups if any(item.id == "late" for item in group.items))
-    assert all(" t1 " in item.text for item in joined.items)
+    assert all(item.text.startswith("tb ") for item in joined.items)
 
 
 def test_grouping_does_not_import_scikit_learn():

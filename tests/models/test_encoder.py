@@ -13,7 +13,7 @@ from ideastack_formats.problems import IdeastackError
 from ideastack_models.encoders import load_encoder
 from ideastack_models.encoders.onnx import runtime
 from ideastack_models.encoders.onnx.backend import OnnxBackend
-from ideastack_models.encoders.onnx.cache import NotExportableError, exported
+from ideastack_models.encoders.onnx.exported import NotExportableError, exported
 from ideastack_models.encoders.onnx.tokeniser import load_tokeniser
 
 ANSWERS = {

@@ -7,10 +7,10 @@ import pytest
 from click.testing import CliRunner
 
 from ideastack_models.encoders import load_encoder
-from ideastack_models.fitting import training, validation
+from ideastack_models.fitting import __main__, evaluation, training
 from ideastack_models.fitting.__main__ import fit
-from ideastack_models.fitting.rooms import read_rooms
-from ideastack_models.methods.elbow.weights import weights_for, weights_name
+from ideastack_models.fitting.data import LabelledRoom, written_rooms
+from ideastack_models.methods.elbow.weights import weights_for
 
 ROOMS = {
     "Weekend?": [["hiking", "a hike", "go walking"], ["pizza", "order pizza"], ["sleep", "a nap"], ["taxes"]],
@@ -21,7 +21,8 @@ ROOMS = {
 
 @pytest.fixture
 def folder(tmp_path, monkeypatch):
-    monkeypatch.setattr(training, "WRITTEN_ROOMS", 40)
+    monkeypatch.setattr(training, "MADE_UP_ROOMS", 100)
+    monkeypatch.setattr(__main__, "written_rooms", lambda: [r for r in written_rooms() if r.suite == "small"][::4])
     lines = [
         {
             "prompt": prompt,
@@ -39,26 +40,31 @@ def run(*arguments):
 
 def test_the_same_seed_fits_the_same_weights_and_grouping_takes_them(folder, monkeypatch):
     encoder = load_encoder("fast")
+    monkeypatch.setattr(encoder, "CACHED_TEXTS", encoder.CACHED_TEXTS)  # The command raises it.
     shipped = weights_for(encoder)
     printed = run(folder, "--output", folder / "one", "--cross-validate").output
     run(folder, "--output", folder / "two")
-    name = weights_name(encoder.name)
-    with np.load(folder / "one" / name) as one, np.load(folder / "two" / name) as two:
+    with np.load(*(folder / "one").iterdir()) as one, np.load(*(folder / "two").iterdir()) as two:
         assert all(np.array_equal(one[key], two[key]) for key in one)
-    means = {line.split("|")[1].strip(): float(line.split("|")[-2]) for line in printed.splitlines()[2:]}
-    assert means["Agreement elbow, fitted"] > 0.6
-    assert means["Agreement elbow, cross-validated"] > 0.6
+    means = {line.split("|")[1].strip(): float(line.split("|")[-2]) for line in printed.splitlines()[2:4]}
+    assert means["Fitted"] > 0.6
+    assert means["Held out"] > 0.6
     monkeypatch.setenv("IDEASTACK_WEIGHTS", str(folder / "one"))
-    assert not np.array_equal(weights_for(encoder).layers[0], shipped.layers[0])
+    assert not np.array_equal(weights_for(encoder).hidden, shipped.hidden)
 
 
-def test_no_room_is_scored_by_weights_that_saw_its_question(folder, monkeypatch):
-    rooms = read_rooms(folder)
-    examples = [training.Examples(room.origin, None, None, None) for room in rooms]
-    monkeypatch.setattr(validation, "train", lambda some, seed: {one.origin for one in some})
-    monkeypatch.setattr(validation, "score", lambda room, weights, encoder: weights.layers)
-    seen = validation.cross_validate(rooms, examples, None, None, 0)
-    assert seen == [set(ROOMS) - {prompt} for prompt in ROOMS]
+def test_no_room_is_scored_by_weights_that_saw_its_suite_or_its_source(monkeypatch):
+    sources = [("quiz", "a"), ("ideas", "b"), ("translated", "a"), ("translated", "b"), ("tags", ""), ("polls", "")]
+    rooms = [LabelledRoom(suite, source, None, {}) for suite, source in sources]
+    examples = [training.Examples(room.suite, None, None, None, None) for room in rooms]
+    monkeypatch.setattr(evaluation, "train", lambda some, probes, seed: {one.suite for one in some})
+    monkeypatch.setattr(evaluation, "score", lambda room, weights, encoder: weights)
+    kin = {"quiz", "ideas", "translated"}
+    assert evaluation.held_out(rooms, examples, None, None, 0) == [
+        *[{"tags", "polls"}] * 4,
+        kin | {"polls"},
+        kin | {"tags"},
+    ]
 
 
 @pytest.mark.parametrize(

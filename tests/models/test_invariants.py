@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 import ideastack
 from ideastack import IdeastackError
+from ideastack_formats.models import JUDGES
 from ideastack_formats.options import METHODS, Options
 
 GROUPING = [name for name, traits in METHODS.items() if traits.groups_items]
@@ -31,6 +32,7 @@ DEGENERATE = {
 A_VALUE_OF = {
     "detail": 1,
     "max_groups": 3,
+    "n_groups": 3,
     "seed_groups": ["food"],
     "threshold": 0.5,
     "cut": "radius",
@@ -51,7 +53,8 @@ quick = settings(max_examples=15, deadline=None, derandomize=True, database=None
 
 
 def group(items, method, **options):
-    return ideastack.group(items, method=method, model="fast", **options)
+    needed = {"judge": JUDGES[0]} if method == "kwikbucks" else {}
+    return ideastack.group(items, method=method, model="fast", **needed | options)
 
 
 def assert_well_formed(result, texts):

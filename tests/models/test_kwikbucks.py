@@ -91,6 +91,7 @@ def test_batches_grow_although_the_clusters_are_few():
         ("endpoint", "Only a service"),
         ("sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", "not a cross-encoder"),
         (7, "A judge is"),
+        (None, "needs a judge"),
     ],
 )
 def test_a_bad_judge_is_refused(judge, cause):
@@ -99,8 +100,8 @@ def test_a_bad_judge_is_refused(judge, cause):
     assert refusal.value.field.endswith("judge")
 
 
-def test_the_default_judge_knows_a_paraphrase():
-    assert group([*PAIRS[0], PAIRS[1][1]]).labels == [0, 0, -1]
+def test_a_cross_encoder_knows_a_paraphrase():
+    assert group([*PAIRS[0], PAIRS[1][1]], judge=JUDGES[0]).labels == [0, 0, -1]
 
 
 @pytest.mark.parametrize("name", JUDGES)

@@ -6,6 +6,7 @@ import pytest
 EXAMPLES = Path(__file__).parents[2] / "examples" / "methods"
 PRINTS = {
     "hdbscan": "see a movie",
+    "kmeans": "k = 3",
     "kwikbucks": "of 20 questions",
     "threshold": " | ",
     "topics": "drinks, beer",

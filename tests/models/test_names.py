@@ -1,6 +1,10 @@
 """Names that a host would leave on the screen."""
 
+import re
+
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import ideastack
 from ideastack_formats.renaming import MAX_NAME_CHARACTERS
@@ -22,6 +26,9 @@ def test_a_name_is_a_short_answer_of_its_group():
     ("texts", "name"),
     [
         (["resturant", "restaurant", "restaraunt"], "restaurant"),
+        (["elephant"] * 10 + ["elefant"], "elephant"),
+        (["definately", "definately", "definitely"], "definitely"),
+        (["<p>caf&eacute;</p>"] * 2, "café"),
         (["PIZZA", "Pizza"], "Pizza"),
         (["pizza", "Pizza", "pizza"], "pizza"),
         (["🍕", "pizza"], "pizza"),
@@ -34,12 +41,33 @@ def test_a_name_is_the_best_typed_spelling_in_the_rooms_own_words(texts, name):
     assert names(texts) == [name]
 
 
-def test_long_answers_are_cut_short_and_still_differ():
-    opening = "After a great deal of thought, and having asked everyone on the second floor, "
-    texts = [opening + "pizza", opening + "pizza", opening + "no pizza", opening + "no pizza", "taxes", "taxes"]
-    found = names(texts, detail=2)
-    assert len({name.casefold() for name in found}) == len(found)
-    assert all(0 < len(name) <= MAX_NAME_CHARACTERS for name in found)
+SENTENCES = [
+    "I could never find a parking space when I arrived in the morning",
+    "There is hardly ever a free parking space anywhere near the entrance",
+    "The instructor did not explain the exercises to any of us in the beginners' class",
+    "Our instructor would not explain the exercises, however often somebody asked",
+]
+
+
+def test_sentences_get_a_key_phrase_that_keeps_its_not():
+    parking, exercises = sorted(names(SENTENCES), key=lambda name: "parking" not in name)
+    assert "parking space" in parking
+    assert "not explain" in exercises
+
+
+@settings(max_examples=25)
+@given(
+    texts=st.lists(st.sampled_from([*SENTENCES, *HIKES, "x" * 80, "我希望" * 25, "<p>a hike</p>"]), max_size=12),
+    naming=st.sampled_from(["typical", "nearest", "diverse"]),
+)
+def test_a_name_is_a_span_of_a_member_and_never_cut_short(texts, naming):
+    groups = ideastack.group(texts, model="fast", naming=naming).groups
+    assert len({group.name.casefold() for group in groups}) == len(groups)
+    for group in groups:
+        for part in group.name.split(NAME_SEPARATOR):
+            assert len(part) <= MAX_NAME_CHARACTERS
+            quoted = any(re.search(rf"(?<!\w){re.escape(part)}(?!\w)", item.text) for item in group.items)
+            assert quoted or re.fullmatch(r"Group \d+", part)
 
 
 @pytest.mark.parametrize("naming", ["nearest", "diverse"])
@@ -47,4 +75,4 @@ def test_a_name_can_join_several_members(naming):
     (name,) = names(HIKES, naming=naming, name_size=2)
     parts = name.split(NAME_SEPARATOR)
     assert len(set(parts)) == 2
-    assert set(parts) <= set(HIKES)
+    assert all(any(part in text for text in HIKES) for part in parts)

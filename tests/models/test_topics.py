@@ -7,7 +7,7 @@ import ideastack
 from ideastack import IdeastackError
 from ideastack_models.arrays import unit
 from ideastack_models.methods import topics
-from ideastack_models.text.stop_words import split_words
+from ideastack_models.text.tokens import split_words
 
 REVIEWS = [
     "The waiter and the other waiter were slow.",

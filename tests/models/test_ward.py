@@ -8,7 +8,8 @@ import ideastack
 from ideastack import IdeastackError
 from ideastack_formats.options import Options
 from ideastack_models.arrays import members_of, unit
-from ideastack_models.clustering.linkage import gently_focused, grow_tree
+from ideastack_models.clustering.centring import centre, gentle_mean
+from ideastack_models.clustering.linkage import Tree, grow_tree
 from ideastack_models.corpus import gather
 from ideastack_models.encoders import load_encoder
 from ideastack_models.methods import ward
@@ -53,11 +54,12 @@ def test_no_cluster_is_more_dispersed_than_the_threshold(cut, threshold):
     room = gather({word: word for word in KEYWORDS + PAIRS}, None, options, load_encoder("fast"))
     clusters = [rows for rows in members_of(ward.group(room, options).labels) if len(rows) > 1]
     assert len(clusters) >= 3
-    assert max(DISPERSIONS[cut](gently_focused(room)[rows]) for rows in clusters) <= threshold
+    points = centre(room.vectors, room.prompt_vector, gentle_mean(room.vectors))
+    assert max(DISPERSIONS[cut](points[rows]) for rows in clusters) <= threshold
 
 
 def test_a_branch_stops_the_first_time_that_it_is_refused():
-    chain = np.array([[0, 1, 1, 2], [2, 4, 2, 3], [3, 5, 3, 4]], float)
+    chain = Tree(np.array([1, 2, 3, 2, 3, 3], float))
     branches = ward._grow_branches(chain, lambda merge, left, right: merge != 1)
     assert sorted(branches.values()) == [[0, 1], [2], [3]]
 

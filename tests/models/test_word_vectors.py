@@ -51,7 +51,8 @@ def test_each_format_is_read(write, name):
 
 @pytest.mark.parametrize("method", METHODS)
 def test_unknown_words_stay_ungrouped(write, method):
-    result = ideastack.group(["arm", "leg", "nurse", "doctor", "quokka", "quokka"], model=write(), method=method)
+    options = {"model": write(), "method": method} | ({"budget": 0} if method == "kwikbucks" else {})
+    result = ideastack.group(["arm", "leg", "nurse", "doctor", "quokka", "quokka"], **options)
     assert "quokka" in [item.text for item in result.ungrouped]
     assert "quokka" not in [item.text for group in result.groups for item in group.items]
 

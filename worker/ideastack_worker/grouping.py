@@ -33,8 +33,9 @@ class GroupingStep:
 
             key = settings.judge_key and settings.judge_key.get_secret_value()
             self._options.judge = endpoint_judge(settings.judge_url, settings.judge_model, key or None)
-        self._encoder = load_encoder(self._options.model)
-        self._vectors = SharedVectors(lease, self._encoder)
+        encoder = load_encoder(self._options.model)
+        self._vectors = SharedVectors(lease, encoder)
+        self._encoder = encoder.with_store(self._vectors.fetch)
         self.stages: dict[str, float] = {}
         self._around: Result | None = None
 
@@ -50,8 +51,7 @@ class GroupingStep:
         texts, withdrawn = replay(self._entries)
         record = self._lease.record
         while True:
-            with self._vectors.in_use():
-                arrangement = self._arrange(record, texts, withdrawn)
+            arrangement = self._arrange(record, texts, withdrawn)
             if self._lease.save(arrangement, self._claimed.length, record.state.revision, self.stages):
                 break
             with suppress(IdeastackError):  # If the job is gone, so is the lease, and the next save ends this.

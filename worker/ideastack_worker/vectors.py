@@ -1,7 +1,6 @@
 """A job's vectors in Redis, so that any worker can go on where another left off."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 
 from ideastack_jobs.leases import Lease
 from ideastack_jobs.log import digest
@@ -15,23 +14,14 @@ class SharedVectors:
         self._lease = lease
         self._encoder = encoder
 
-    @contextmanager
-    def in_use(self) -> Iterator[None]:
-        """Have the encoder look here before it computes."""
-        self._encoder.shelf = self._fetch
-        try:
-            yield
-        finally:
-            self._encoder.shelf = None
-
     def keep(self, texts: Sequence[str]) -> None:
         """See that Redis has a vector for each of these texts."""
-        missing = [text for text, row in zip(texts, self._fetch(texts), strict=True) if not row]
+        missing = [text for text, row in zip(texts, self.fetch(texts), strict=True) if not row]
         for start in range(0, len(missing), _AT_ONCE):
             part = missing[start : start + _AT_ONCE]
             self._lease.keep(dict(zip(map(self._field, part), self._encoder.stored(part), strict=True)))
 
-    def _fetch(self, texts: Sequence[str]) -> list[bytes | None]:
+    def fetch(self, texts: Sequence[str]) -> list[bytes | None]:
         fields = list(map(self._field, texts))
         return [
             row for at in range(0, len(fields), _AT_ONCE) for row in self._lease.vectors(fields[at : at + _AT_ONCE])

@@ -1,36 +1,22 @@
-"""What tells a room's answers apart."""
+"""Takes out what a job's texts share, which leaves what tells them apart."""
 
 import numpy as np
 
 from ideastack_models.arrays import Floats, unit
 
-KEPT_VARIANCE = 0.9  # Loses nothing on labelled rooms; 0.5 does.
+# With 0 to 10, labelled rooms score the same; with 0, two synonyms alone in a room become opposites.
+IMAGINED_TEXTS = 10
 
 
-def focus(vectors: Floats, prompt_vector: Floats, mean: Floats | None = None) -> Floats:
-    """Take out what all answers share: the prompt's direction and the room's mean, if not that of these vectors."""
+def centre(vectors: Floats, prompt_vector: Floats, mean: Floats | None = None) -> Floats:
+    """Unit vectors without the prompt's direction and the mean: their own, unless another is given."""
     offsets = vectors - (vectors.mean(axis=0) if mean is None else mean)
     if prompt_vector.any():
         offsets -= np.outer(offsets @ prompt_vector, prompt_vector)
     return unit(offsets)
 
 
-def reduce(vectors: Floats) -> Floats:
-    """SVD, keeping most of the variance."""
-    if len(vectors) > vectors.shape[1]:
-        return vectors @ main_axes(vectors)
-    variances, directions = _largest(vectors @ vectors.T)
-    return directions * np.sqrt(np.maximum(variances, 0))
-
-
-def main_axes(vectors: Floats) -> Floats:
-    """The columns that `reduce` projects on, the most telling first."""
-    return _largest(vectors.T @ vectors)[1]
-
-
-def _largest(products: Floats) -> tuple[Floats, Floats]:
-    # The eigenvectors of the smaller product are the SVD's, in a third of the time.
-    variances, directions = np.linalg.eigh(products)
-    explained = np.cumsum(variances[::-1])
-    kept = int(np.argmax(explained >= KEPT_VARIANCE * explained[-1])) + 1
-    return variances[::-1][:kept], np.ascontiguousarray(directions[:, ::-1][:, :kept])
+def gentle_mean(vectors: Floats) -> Floats:
+    """As if there were also a few unrelated texts. A tiny job stays nearly as it was, so one threshold suits all."""
+    mean: Floats = vectors.sum(axis=0) / (len(vectors) + IMAGINED_TEXTS)
+    return mean

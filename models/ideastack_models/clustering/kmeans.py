@@ -1,35 +1,19 @@
-"""k-means for many values of k, and the elbow to choose one."""
+"""k-means from given clusters."""
 
 import numpy as np
 
 from ideastack_models.arrays import Floats, Ints, chunks, renumbered, sums_by
-from ideastack_models.trees import Tree
 
-SWEEP_ROUNDS = 2  # From a cut of the tree, further rounds change no score.
-K_RATIO = 1.15  # Between one k of the sweep and the next.
-PRICE = 1.2  # The inertia that one more cluster has to save, in a room of up to ROOM answers.
-ROOM = 300
-PRICE_GROWTH = 0.45  # Gives 4 for 4,500 tags, where 3 to 5 came nearest to people's categories.
+ROUNDS = 2  # From a cut of a tree, further rounds change no score.
 
 
-def price(size: int) -> float:
-    return float(PRICE * max(1, size / ROOM) ** PRICE_GROWTH)
-
-
-def elbow(points: Floats, cluster_price: float, fewest: int, most: int) -> Ints:
-    """The clusters at the k past which one more saves less than its price."""
-    tree = Tree(points @ points.T)
-    steps = int(np.log(most / fewest) / np.log(K_RATIO)) + 2
-    ks = np.unique(np.geomspace(fewest, most, steps).round().astype(np.intp))
-    sweep = (kmeans(points, centres_of(points, tree.after(len(points) - k)), SWEEP_ROUNDS) for k in ks)
-    return max(sweep, key=lambda labels: _explained(points, labels) - cluster_price * (labels.max() + 1))
-
-
-def kmeans(points: Floats, centres: Floats, rounds: int) -> Ints:
+def kmeans(points: Floats, seeds: Ints, rounds: int = ROUNDS) -> Ints:
     """Lloyd's rounds. scikit-learn's take a second to import, and longer to start than these take to run."""
-    labels = _nearest(points, centres)
-    for _ in range(rounds - 1):
-        labels = _nearest(points, centres_of(points, labels))
+    labels = seeds
+    for _ in range(rounds):
+        earlier, labels = labels, renumbered(nearest(points, centres_of(points, labels)))
+        if np.array_equal(earlier, labels):
+            break
     return labels
 
 
@@ -37,13 +21,7 @@ def centres_of(points: Floats, labels: Ints) -> Floats:
     return sums_by(labels, points) / np.bincount(labels).astype(np.float32)[:, None]
 
 
-def _nearest(points: Floats, centres: Floats) -> Ints:
-    halves = (centres**2).sum(axis=1) / 2
-    return renumbered(
-        np.concatenate([(points[part] @ centres.T - halves).argmax(axis=1) for part in chunks(len(points))])
-    )
-
-
-def _explained(points: Floats, labels: Ints) -> float:
-    """The points' inertia around the origin, less that around their centres."""
-    return float((centres_of(points, labels) ** 2).sum(axis=1) @ np.bincount(labels))
+def nearest(points: Floats, centres: Floats) -> Ints:
+    """For each point, its nearest centre."""
+    halves = np.einsum("ij,ij->i", centres, centres) / 2
+    return np.concatenate([(points[part] @ centres.T - halves).argmax(axis=1) for part in chunks(len(points))])

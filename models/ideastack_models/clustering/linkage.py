@@ -1,4 +1,4 @@
-"""Trees over a job's texts, for the methods that cut one at a fixed distance. No square matrix is ever held."""
+"""Agglomerative trees, and their cuts."""
 
 from typing import Literal, TypeVar
 
@@ -6,28 +6,52 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.cluster.hierarchy import linkage
 
-from ideastack_models.arrays import Floats, Ints
-from ideastack_models.clustering.centring import focus
-from ideastack_models.corpus import Corpus
+from ideastack_models.arrays import Floats, Ints, renumbered
 from ideastack_models.encoders.threads import share_out
 
-# SciPy's linkage matrix: row i joins two nodes, at a height, into node n + i of a size.
-Tree = NDArray[np.float64]
 Rows = TypeVar("Rows", int, Ints)
+Method = Literal["average", "ward"]
 
-# With 0 to 10, labelled rooms score the same; with 0, two synonyms alone in a room become opposites.
-IMAGINED_TEXTS = 10
 _ROWS_AT_ONCE = 256
 
 
-def gently_focused(corpus: Corpus) -> Floats:
-    """Unit vectors without the prompt's direction and the room's mean, so that one threshold suits any encoder.
+class Tree:
+    """Merge i joins two nodes, at a height, into node `leaves` + i. `distances` are in SciPy's condensed form."""
 
-    The mean is taken as if the room also held a few unrelated texts, which leaves a tiny room nearly as it was.
-    """
-    return focus(
-        corpus.vectors, corpus.prompt_vector, corpus.vectors.sum(axis=0) / (len(corpus.texts) + IMAGINED_TEXTS)
-    )
+    def __init__(self, distances: NDArray[np.float64], method: Method = "average") -> None:
+        merges = linkage(distances, method) if len(distances) else np.empty((0, 4))
+        self.leaves = len(merges) + 1
+        self.children: Ints = merges[:, :2].astype(np.intp)
+        self.heights: NDArray[np.float64] = merges[:, 2]
+        self.sizes: Ints = np.concatenate([np.ones(self.leaves), merges[:, 3]]).astype(np.intp)  # Of each node.
+
+    def after(self, merges: int) -> Ints:
+        """The leaves' clusters after the first so many merges."""
+        parents = np.arange(2 * self.leaves - 1)
+        parents[self.children[:merges]] = self.leaves + np.arange(merges)[:, None]
+        while not np.array_equal(ancestors := parents[parents], parents):
+            parents = ancestors
+        return renumbered(parents[: self.leaves])
+
+    def cut(self, height: float) -> Ints:
+        """The leaves' clusters after the merges up to this height."""
+        return self.after(self.merges_up_to(height))
+
+    def merges_up_to(self, height: float) -> int:
+        return int(np.searchsorted(self.heights, height, side="right"))
+
+    def groups_after_each_merge(self, counts: Ints) -> Ints:
+        """From no merge to all. A leaf that holds several items is a group from the start."""
+        joined = np.concatenate([counts > 1, np.ones(self.leaves - 1, bool)])[self.children].sum(axis=1)
+        return np.cumsum([(counts > 1).sum(), *(1 - joined)], dtype=np.intp)
+
+
+def grow_tree(points: Floats, method: Method) -> Tree:
+    """For unit vectors, with no square matrix. Average linkage is on cosine distance, and Ward's on Euclidean."""
+    distances = cosine_distances(points)
+    if method == "ward":
+        np.sqrt(np.multiply(distances, 2, out=distances), out=distances)
+    return Tree(distances, method)
 
 
 def cosine_distances(points: Floats) -> NDArray[np.float64]:
@@ -48,19 +72,3 @@ def cosine_distances(points: Floats) -> NDArray[np.float64]:
 def condensed_index(count: int, lower: Rows, higher: Rows) -> Rows:
     """Where the distance between two of `count` rows lies in the condensed form."""
     return lower * count - lower * (lower + 1) // 2 + higher - lower - 1
-
-
-def grow_tree(points: Floats, method: Literal["average", "ward"]) -> Tree:
-    """Average linkage is on cosine distance, and Ward's on Euclidean."""
-    if len(points) < 2:
-        return np.empty((0, 4))
-    distances = cosine_distances(points)
-    if method == "ward":
-        np.sqrt(np.multiply(distances, 2, out=distances), out=distances)
-    tree: Tree = linkage(distances, method)
-    return tree
-
-
-def children(tree: Tree) -> list[list[int]]:
-    pairs: list[list[int]] = tree[:, :2].astype(np.intp).tolist()
-    return pairs

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ideastack_formats.models import full_name
 from ideastack_models.encoders.encoder import Backend, Encoder
-from ideastack_models.encoders.onnx.cache import NotExportableError, exported
+from ideastack_models.encoders.onnx.exported import NotExportableError, exported
 
 TORCH_PREFIX = "torch:"
 

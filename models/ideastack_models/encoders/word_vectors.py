@@ -13,10 +13,12 @@ from typing import Any
 
 import numpy as np
 
+from ideastack_formats.languages import CORE_LANGUAGES
 from ideastack_formats.problems import IdeastackError
 from ideastack_models.arrays import Floats, unit
 from ideastack_models.text.cleaning import clean
-from ideastack_models.text.stop_words import is_stop_word, split_words
+from ideastack_models.text.stop_words import stop_words
+from ideastack_models.text.tokens import split_words
 
 WINDOW = 10  # As published for reviews.
 TRAINING_WORDS = 3_000_000  # A small corpus is read again until about this many words have passed.
@@ -54,7 +56,11 @@ class WordVectors:
     def _telling_words(self, text: str) -> list[str]:
         """Beside an unknown word, stop words do not count, or "the quokka" would be read as "the"."""
         words = split_words(text)
-        return words if len(self._rows(words)) == len(words) else [word for word in words if not is_stop_word(word)]
+        return (
+            words
+            if len(self._rows(words)) == len(words)
+            else [word for word in words if word not in stop_words(CORE_LANGUAGES)]
+        )
 
     def _rows(self, words: Iterable[str]) -> list[int]:
         found = (self._exact.get(w, self._exact.get(w.lower(), self._capitalised.get(w.lower()))) for w in words)

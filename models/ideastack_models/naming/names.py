@@ -1,4 +1,4 @@
-"""Names for groups, in the room's own words."""
+"""A name for each group: one of its answers, or a span of one."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -6,76 +6,93 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from ideastack_formats.options import Options
-from ideastack_formats.renaming import MAX_NAME_CHARACTERS, unused_name
+from ideastack_formats.renaming import as_shown, unused_name
 from ideastack_formats.results import NAME_SEPARATOR
-from ideastack_models.arrays import Floats, Ints, chunks, members_of
-from ideastack_models.clustering.kmeans import centres_of, kmeans
+from ideastack_models.arrays import Floats, Ints, members_of, unit
+from ideastack_models.clustering.kmeans import kmeans
+from ideastack_models.clustering.linkage import grow_tree
 from ideastack_models.corpus import Corpus
-from ideastack_models.methods.elbow.weights import weights_for
-from ideastack_models.trees import Tree
+from ideastack_models.naming.key_phrases import KeyPhrases
 
+# An answer of up to so many words and characters can be read at a glance. A longer one is a sentence.
+SHORT_WORDS, SHORT_CHARACTERS = 6, 40
 # What a name gives up in cosine to its group's mean. Chosen by reading the names of labelled rooms' groups.
+PER_VAGUENESS = (
+    0.5  # Times its cosine to the whole job's mean. Words that the encoder barely knows are near everything.
+)
 PER_CHARACTER = 0.003
-IF_CUT_SHORT = 0.1
-PER_GARBLE = 0.03  # For each unit of log-odds that it is misspelt.
-IF_RETYPED = 1.0  # Three slips of a word are more typical of each other than the word is.
-IF_NOT_AS_READ = 0.02  # An emoji or a shout, where a plain word would do.
+IF_A_SENTENCE = 0.06
+IF_MISSPELT = 1.0  # Three slips of a word are more typical of each other than the word is.
+PER_RARITY = 0.04  # For each step of the Zipf scale that its rarest word is below FAMILIAR.
+FAMILIAR = 3.5
+PER_REPEAT = 0.05  # What it gains for each doubling of the people who sent it.
+IF_LOUD = 0.2  # An emoji, a shout or markup, where plain words would do.
 CANDIDATES = 200  # Only a group's most typical members compete.
 DIVERSE_SAMPLE = 500
 DIVERSE_ROUNDS = 5
 
 
 def name_groups(
-    corpus: Corpus, clusters: Sequence[Ints], given: Sequence[str | None], options: Options, retyped: Sequence[int] = ()
+    corpus: Corpus, clusters: Sequence[Ints], typicality: Floats, given: Sequence[str | None], options: Options
 ) -> list[str]:
     """A name for each cluster, whose rows come most typical first. No two are the same."""
     taken = {name.casefold() for name in given if name}
-    merits = _merits(corpus, clusters, retyped) if options.naming == "typical" and clusters else None
+    merits, phrases = _merits(corpus, clusters, typicality), KeyPhrases(corpus)
     names = []
     for rows, name in zip(clusters, given, strict=True):
+        if name is None and options.naming != "typical":
+            size = options.name_size
+            members = rows[:size] if options.naming == "nearest" else _spread(corpus, rows, size)
+            parts = (unused_name(_wishes(corpus, rows, [row], phrases), ()) for row in members.tolist())
+            name = NAME_SEPARATOR.join(dict.fromkeys(parts))
+            name = None if name.casefold() in taken else name
         if name is None:
-            if merits is not None:
-                name = unused_name(_as_typed(corpus, rows[np.argsort(-merits[rows], kind="stable")]), taken)
-            else:
-                size = options.name_size
-                name = _joined(
-                    corpus, rows[:size] if options.naming == "nearest" else _spread(corpus, rows, size), taken
-                )
-            taken.add(name.casefold())
+            best = rows[np.argsort(-merits[rows], kind="stable")].tolist()
+            name = unused_name(_wishes(corpus, rows, best, phrases), taken)
+        taken.add(name.casefold())
         names.append(name)
     return names
 
 
-def _merits(corpus: Corpus, clusters: Sequence[Ints], retyped: Sequence[int]) -> Floats:
-    """For each row, how well it would name its cluster: typical, short and well spelt."""
-    rows = np.concatenate([rows[:CANDIDATES] for rows in clusters])
+def _merits(corpus: Corpus, clusters: Sequence[Ints], typicality: Floats) -> Floats:
+    """For each row, how well it would name its cluster: typical, common, short and well spelt."""
+    rows, vocabulary = np.concatenate([rows[:CANDIDATES] for rows in clusters]), corpus.vocabulary
     lengths = np.array([len(corpus.texts[row]) for row in rows.tolist()])
-    altered = np.array([corpus.texts[row] not in (item.text for item in corpus.items[row]) for row in rows.tolist()])
     merits = np.full(len(corpus.texts), -np.inf, np.float32)
-    merits[rows] = corpus.typicality(clusters)[rows] - IF_NOT_AS_READ * altered
-    merits[rows] -= PER_CHARACTER * np.minimum(lengths, 2 * MAX_NAME_CHARACTERS) + IF_CUT_SHORT * (
-        lengths > MAX_NAME_CHARACTERS
+    merits[rows] = (
+        typicality[rows]
+        - PER_VAGUENESS * (corpus.vectors @ corpus.vectors.mean(axis=0))[rows].round(3)
+        + PER_REPEAT * np.log2(corpus.counts[rows])
+        - PER_CHARACTER * np.minimum(lengths, SHORT_CHARACTERS)
+        - IF_A_SENTENCE * ((lengths > SHORT_CHARACTERS) | (vocabulary.lengths[rows] > SHORT_WORDS))
+        - IF_MISSPELT * vocabulary.misspelt[rows]
+        - PER_RARITY * np.maximum(FAMILIAR - vocabulary.rarest[rows], 0)
+        - IF_LOUD * np.array([_is_loud(corpus, row) for row in rows.tolist()])
     )
-    merits[list(retyped)] -= IF_RETYPED
-    if weights := weights_for(corpus.encoder):
-        for part in chunks(len(merits)):
-            merits[part] -= PER_GARBLE * np.maximum(weights.probes.garbled(corpus.vectors[part]), 0)
     return merits
 
 
-def _as_typed(corpus: Corpus, rows: Ints) -> Iterator[str]:
-    """Each row's commonest spelling; among equals, words before emoji, and then the calmest and shortest."""
-    for row in rows:
-        typed = Counter(" ".join(item.text.split()) for item in corpus.items[row])
-        read = corpus.texts[row].casefold()
-        yield min((-count, text.casefold() != read, text.isupper(), len(text), text) for text, count in typed.items())[
-            -1
-        ]
+def _is_loud(corpus: Corpus, row: int) -> bool:
+    text = corpus.texts[row]
+    return text.endswith("!") or all(" ".join(item.text.split()) != text for item in corpus.items[row])
 
 
-def _joined(corpus: Corpus, rows: Ints, taken: set[str]) -> str:
-    name = NAME_SEPARATOR.join(dict.fromkeys(unused_name([text], ()) for text in _as_typed(corpus, rows)))
-    return unused_name(_as_typed(corpus, rows), taken) if name.casefold() in taken else name
+def _wishes(corpus: Corpus, rows: Ints, best: list[int], phrases: KeyPhrases) -> Iterator[str]:
+    """Names for the cluster of `rows`, from these members: each itself or, from the first sentence on, key phrases."""
+    for at, row in enumerate(best):
+        text = _as_typed(corpus, row)
+        if len(text) > SHORT_CHARACTERS or text.count(" ") >= SHORT_WORDS:
+            yield from phrases.of(rows, best[at:])
+            yield from (_as_typed(corpus, other) for other in best[at:])
+            return
+        yield text
+
+
+def _as_typed(corpus: Corpus, row: int) -> str:
+    """The row's commonest spelling; among equals, words before emoji, and then the calmest and shortest."""
+    typed = Counter(as_shown(item.text) for item in corpus.items[row])
+    read = corpus.texts[row].casefold()
+    return min(typed, key=lambda text: (-typed[text], text.casefold() != read, text.isupper(), len(text), text))
 
 
 def _spread(corpus: Corpus, rows: Ints, size: int) -> Ints:
@@ -84,7 +101,6 @@ def _spread(corpus: Corpus, rows: Ints, size: int) -> Ints:
         return rows
     rows = rows[:: -(-len(rows) // DIVERSE_SAMPLE)]
     vectors = corpus.vectors[rows]
-    offsets = vectors - vectors.mean(axis=0)
-    start = Tree(offsets @ offsets.T).after(len(rows) - size)
-    parts = sorted(members_of(kmeans(vectors, centres_of(vectors, start), DIVERSE_ROUNDS)), key=len, reverse=True)
+    seeds = grow_tree(unit(vectors - vectors.mean(axis=0)), "average").after(len(rows) - size)
+    parts = sorted(members_of(kmeans(vectors, seeds, DIVERSE_ROUNDS)), key=len, reverse=True)
     return rows[[part[np.round(vectors[part] @ vectors[part].mean(axis=0), 3).argmax()] for part in parts]]

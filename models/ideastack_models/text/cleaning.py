@@ -4,6 +4,8 @@ import re
 import unicodedata
 from functools import lru_cache
 
+from ideastack_formats.markup import without_markup
+
 REMEMBERED = 2048  # Texts. What a draft has worked out for each, a final need not.
 _SENTENCE_MARKS = ".,;:!?¡¿\"'“”„‘’«»。、 "
 _JOINS = re.compile(r"(?<=[^\W\d])[-'’ ,]+(?=[^\W\d])")
@@ -11,24 +13,30 @@ _JOINS = re.compile(r"(?<=[^\W\d])[-'’ ,]+(?=[^\W\d])")
 
 @lru_cache(REMEMBERED)
 def clean(text: str) -> str:
-    """NFKC, emoji to their names, invisible characters out, all-capitals to lower case; "" if no word is left."""
+    """Markup and invisible characters out, NFKC, emoji to names, all-capitals to lower case; "" if no word is left."""
+    text = without_markup(text)
     if not (text.isascii() and text.isprintable()):
         text = _visible(unicodedata.normalize("NFKC", _name_emoji(text)))
     text = " ".join(text.split())
     if not any(map(str.isalnum, text)):
         return ""
-    return text.lower() if text.isupper() else text
+    return text.replace("İ", "i").lower() if text.isupper() else text
 
 
 def fold(cleaned: str) -> str:
-    """Texts with the same fold are duplicates."""
-    return cleaned.casefold()
+    """Texts with the same fold are duplicates. Capitals do not show whether a Turkish i has its dot."""
+    return cleaned.casefold().replace("ı", "i").replace("i\u0307", "i")
 
 
 @lru_cache(REMEMBERED)
 def bare(folded: str) -> str:
     """Without the marks around a text, or what parts its words: "car wash!" is "carwash", but "C#" is not "C"."""
     return _JOINS.sub("", folded.rstrip(_SENTENCE_MARKS).lstrip(_SENTENCE_MARKS[1:]))
+
+
+def symbols(text: str) -> str:
+    """What is neither a word nor a sentence's punctuation: it tells "C#" from "C", and "$5" from "5%"."""
+    return "".join(c for c in text if not c.isalnum() and c not in _SENTENCE_MARKS and c != "-")
 
 
 def _name_emoji(text: str) -> str:

@@ -1,64 +1,56 @@
-"""How much spelling, and how many words, each two answers share."""
-
-from collections.abc import Sequence
+"""Sparse TF-IDF vectors of texts' stems and of their letters, for how much wording two texts share."""
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from ideastack_models.arrays import Floats, Ints
-from ideastack_models.wording.lexicon import FILLER, NEGATION, stem
+from ideastack_models.text.vocabulary import Vocabulary
 
-_MIXER = 1_000_003  # Hashes a run of characters into one integer.
-_DENSE_CELLS = 100_000  # Up to here BLAS beats a sparse product.
-
-
-def shared_letters(words: Sequence[Sequence[str]]) -> Floats:
-    """The cosines of TF-IDF vectors of character 3- and 4-grams."""
-    texts = [f" {' '.join([word for word in text if word not in FILLER] or text)} " for text in words]
-    letters = np.frombuffer("".join(texts).encode("utf-32-le", "replace"), np.uint32).astype(np.intp)
-    rows = np.repeat(np.arange(len(texts)), [len(text) for text in texts])
-    threes = (letters[:-2] * _MIXER + letters[1:-1]) * _MIXER + letters[2:]
-    fours = threes[:-1] * _MIXER + letters[3:]
-    whole_three, whole_four = rows[:-2] == rows[2:], rows[:-3] == rows[3:]
-    shared, own = _products(
-        np.concatenate([rows[:-2][whole_three], rows[:-3][whole_four]]),
-        np.concatenate([threes[whole_three], fours[whole_four]]),
-        len(texts),
-    )
-    scale = own**-0.5
-    shared *= scale
-    shared *= scale[:, None]
-    return shared
+HALF_WEIGHT = 6.0  # Smooth inverse frequency (Arora et al., 2017): a word of this Zipf frequency counts half.
+_MIXER = 1_114_112  # The number of code points.
 
 
-def shared_words(words: Sequence[Sequence[str]]) -> Floats:
-    """At [i, j], the share of answer i's subject words that j has too, weighted by their rarity in the room."""
-    numbers: dict[str, int] = {}
-    found = [
-        (row, numbers.setdefault(stem(word), len(numbers)))
-        for row, text in enumerate(words)
-        for word in text
-        if word not in FILLER and word not in NEGATION
-    ]
-    rows, terms = np.array(found, np.intp).reshape(-1, 2).T
-    shared, own = _products(rows, terms, len(words))
-    shared /= own[:, None]
-    return shared
+class Overlap:
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        size, words = len(vocabulary.lengths), len(vocabulary.words)
+        number = {stem: at for at, stem in enumerate(dict.fromkeys(vocabulary.stems))}
+        stem_of = np.fromiter(map(number.__getitem__, vocabulary.stems), np.intp, words)
+        weights = np.ones(len(number), np.float32)
+        np.minimum.at(weights, stem_of, 1 / (1 + 10 ** (vocabulary.zipf - HALF_WEIGHT)))
+        rows, stems = np.divmod(np.unique(vocabulary.rows * words + stem_of[vocabulary.tokens]), words)
+        uses = np.bincount(stems, minlength=len(number))
+        self._stem_weights = _inverse_frequency(uses, size)
+        self._stems = _matrix(weights[stems], rows, stems, size, len(number))
+        spellers, trigrams = _trigrams(list(number))
+        trigram_weights = _inverse_frequency(np.bincount(trigrams, uses[spellers]), size)
+        self._trigrams = _matrix(trigram_weights[trigrams], spellers, trigrams, len(number), len(trigram_weights))
+
+    def vectors(self, rows: Ints) -> tuple[csr_array, csr_array]:
+        """For these texts, the vectors of their stems and the unit vectors of those stems' letter trigrams."""
+        stems = self._stems[rows]
+        letters = stems @ self._trigrams
+        letters.data /= np.repeat(np.sqrt(squared_lengths(letters)), np.diff(letters.indptr))
+        stems.data *= self._stem_weights[stems.indices]
+        return stems, letters
 
 
-def _products(rows: Ints, terms: Ints, size: int) -> tuple[Floats, Floats]:
-    """The dot products of different rows' IDF vectors, and each row's with itself."""
-    cells = np.sort(np.unique(terms, return_inverse=True)[1] * size + rows)
-    terms, rows = np.divmod(cells[np.diff(cells, prepend=-1) > 0], size)
-    users = np.bincount(terms)
-    weights = (1 + np.log((size + 1) / (users + 1))).astype(np.float32)[terms]
-    own = np.bincount(rows, weights**2, size).astype(np.float32) + np.float32(1e-6)
-    common = users[terms] > 1
-    columns = (np.cumsum(users > 1) - 1)[terms[common]]
-    shape = size, int((users > 1).sum())
-    if shape[0] * shape[1] > _DENSE_CELLS:
-        sparse = csr_array((weights[common], (rows[common], columns)), shape)
-        return (sparse @ sparse.T).toarray(), own
-    dense = np.zeros(shape, np.float32)
-    dense[rows[common], columns] = weights[common]
-    return dense @ dense.T, own
+def squared_lengths(vectors: csr_array) -> Floats:
+    rows = np.repeat(np.arange(vectors.shape[0]), np.diff(vectors.indptr))
+    return np.bincount(rows, vectors.data**2, vectors.shape[0]).astype(np.float32) + np.float32(1e-6)
+
+
+def _trigrams(stems: list[str]) -> tuple[Ints, Ints]:
+    """For each trigram of each stem, with a space at both ends: the stem's number and its own."""
+    letters = np.frombuffer(f" {' '.join(stems)} ".encode("utf-32-le"), np.uint32).astype(np.intp)
+    spaces = letters[1:-1] == ord(" ")
+    codes = (letters[:-2] * _MIXER + letters[1:-1]) * _MIXER + letters[2:]
+    return np.cumsum(spaces)[~spaces], np.unique(codes[~spaces], return_inverse=True)[1]
+
+
+def _inverse_frequency(uses: Ints, size: int) -> Floats:
+    weights: Floats = (1 + np.log((size + 1) / (np.minimum(uses, size) + 1))).astype(np.float32)
+    return weights
+
+
+def _matrix(values: Floats, sorted_rows: Ints, columns: Ints, height: int, width: int) -> csr_array:
+    return csr_array((values, columns, np.searchsorted(sorted_rows, np.arange(height + 1))), (height, width))

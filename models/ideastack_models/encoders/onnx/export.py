@@ -20,7 +20,7 @@ import numpy as np
 from safetensors import safe_open
 
 from ideastack_models.arrays import Floats, unit
-from ideastack_models.encoders.onnx.cache import EXPORT_FORMAT, NotExportableError
+from ideastack_models.encoders.onnx.exported import EXPORT_FORMAT, NotExportableError
 from ideastack_models.encoders.onnx.graph import write_graphs
 from ideastack_models.encoders.onnx.runtime import Transformer
 

@@ -1,32 +1,57 @@
-"""The small network that turns evidence into chances."""
+"""The small network that says how likely a person is to put two answers together."""
+
+from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import expit
+from numpy.typing import NDArray
 
-from ideastack_models.arrays import Floats, chunks
-from ideastack_models.methods.elbow.features import Evidence
-from ideastack_models.methods.elbow.weights import Layers
-from ideastack_models.wording.polarity import OPPOSED
+from ideastack_models.arrays import Floats, Ints, chunks
+from ideastack_models.methods.elbow.features import Comparison
+from ideastack_models.methods.elbow.vetoes import vetoes
+from ideastack_models.methods.elbow.weights import Weights
 
-BLOCK_PAIRS = 2048  # So that a block's inputs and hidden units stay in the processor's cache.
+BLOCK_PAIRS = 4096  # So that a block's features and hidden units stay in the processor's cache.
+# In a sample of more answers than this, a pair less alike than that has no chance. This spares the network most pairs.
+ALL_PAIRS = 100
+PLAUSIBLE = 0.12
+# Added where the word lists say that two answers lean one way. It matters where the encoder misreads them, which is
+# too seldom in the labelled rooms to be learned.
+LEANING_ALIKE = np.float32(2)
 
 
-def chances(evidence: Evidence, layers: Layers) -> Floats:
-    """For each two answers, the chance that a person would put them together; below 0 if they are opposed."""
-    hidden, output = layers
-    per_pair = hidden.shape[1] - len(evidence.room) - 1
-    weights = np.ascontiguousarray(hidden[:, :per_pair])
+@dataclass(frozen=True)
+class Pairs:
+    """Of some answers, the rows, with a sample's, the columns. A pair that is not listed has no chance."""
+
+    left: Ints
+    right: Ints
+    log_odds: Floats
+    vetoed: NDArray[np.bool_]  # For every row and column.
+
+
+def predict_pairs(comparison: Comparison, weights: Weights) -> Pairs:
+    """Within the sample itself, each pair is listed once."""
+    sample = comparison.sample
+    weights.check_features(comparison.names())
+    vetoed = vetoes(sample.answers, comparison.profile.rows, sample.rows, comparison.cosines)
+    asked = _plausible(comparison) & ~vetoed
+    left, right = np.divmod(np.flatnonzero(np.triu(asked, 1) if comparison.is_within else asked), len(sample.rows))
+    room = np.array(list(comparison.of_room().values()), np.float32)
+    per_pair = np.ascontiguousarray(weights.hidden[:, : -len(room) - 1])
     # max(x + bias, 0) is max(x, -bias) + bias, which saves a pass over the hidden units.
-    bias = hidden[:, per_pair:-1] @ evidence.room + hidden[:, -1]
-    intercept = output[0, :-1] @ bias + output[0, -1]
-    together = np.zeros_like(evidence.likeness)
-    lefts, rights = np.divmod(np.flatnonzero(np.triu(evidence.plausible, 1)), len(together))
-    for block in chunks(len(lefts), BLOCK_PAIRS):
-        left, right = lefts[block], rights[block]
-        units = weights @ evidence.between(left, right)
-        odds = output[0, :-1] @ np.maximum(units, -bias[:, None], out=units) + intercept
-        together[left, right] = together[right, left] = expit(odds)
-    together[evidence.equivalent] = 1
-    together[evidence.opposed] = OPPOSED
-    np.fill_diagonal(together, 0)
-    return together
+    bias = weights.hidden[:, -len(room) - 1 : -1] @ room + weights.hidden[:, -1]
+    log_odds = np.full(len(left), weights.output[:-1] @ bias + weights.output[-1], np.float32)
+    for block in chunks(len(left), BLOCK_PAIRS):
+        units = per_pair @ comparison.table(left[block], right[block])
+        log_odds[block] += weights.output[:-1] @ np.maximum(units, -bias[:, None], out=units)
+    log_odds += LEANING_ALIKE * (sample.answers.polarity.signs(comparison.profile.rows[left], sample.rows[right]) > 0)
+    return Pairs(left, right, log_odds, vetoed)
+
+
+def _plausible(comparison: Comparison) -> NDArray[np.bool_]:
+    """A word that neither the encoder nor any dictionary knows can only go with what is spelt like it."""
+    rows, columns, nonsense = comparison.profile.rows, comparison.sample.rows, comparison.answers.is_nonsense
+    plausible: NDArray[np.bool_] = comparison.likeness > (PLAUSIBLE if len(columns) > ALL_PAIRS else -np.inf)
+    for part in nonsense[rows], np.s_[:, nonsense[columns]]:
+        plausible[part] &= comparison.letters[part] > 0
+    return plausible

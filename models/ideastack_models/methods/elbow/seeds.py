@@ -3,17 +3,25 @@
 from collections.abc import Sequence
 
 import numpy as np
+from scipy.special import softmax
 
 from ideastack_models.arrays import Floats, Ints, chunks, renumbered, unit
 from ideastack_models.clustering.kmeans import centres_of
-from ideastack_models.corpus import Corpus, as_read
+from ideastack_models.methods.elbow.answers import Answers
 from ideastack_models.text.cleaning import clean, fold
-from ideastack_models.wording.lexicon import FILLER, STANCES, terms_of, words_of
+from ideastack_models.text.lexicon import COLUMNS
+from ideastack_models.text.tokens import split_words, without_accents
+from ideastack_models.text.vocabulary import Vocabulary
+from ideastack_models.text.wording import wording
 
 # Measured on labelled rooms, with some of each room's labels for seeds.
 NEAR_ENOUGH = 0.3
 COMPANY = 0.6  # How far an answer goes with the others of its cluster.
 ROOM_SHARE = 0.7  # How much of the room's mean to take out. All of it would push away the seed that all answers fit.
+EVERYDAY = 5.3  # On the Zipf scale: "things" and "doing" are more frequent, "bus" and "dates" less.
+OPENING_VERB = 2.5  # In log-odds.
+CLEAR_STANCE = 0.5  # The chance from which a card is put under a retrospective's column.
+_STANCE_OF = {word: stance for stance, words in enumerate(COLUMNS) for word in words}
 
 
 def distinct_seeds(seed_groups: Sequence[str]) -> list[str]:
@@ -25,51 +33,56 @@ def distinct_seeds(seed_groups: Sequence[str]) -> list[str]:
     return list(names.values())
 
 
-def claim(corpus: Corpus, labels: Ints, seeds: Sequence[str]) -> Ints:
-    """For each row its seed, or -1: by the stance that it takes, else by a seed that it names, else by meaning."""
-    if not seeds:
-        return np.full(len(labels), -1, np.intp)
-    names = [words_of(clean(seed)) for seed in seeds]
-    stances = [_stance_named(name) for name in names]
-    if sum(stance is not None for stance in stances) < 2:  # Alone, "Start" may as well be a topic.
-        stances = [None] * len(seeds)
-    topics = [seed for seed, stance in enumerate(stances) if stance is None]
+def claim(answers: Answers, labels: Ints, seeds: Sequence[str]) -> Ints:
+    """For each answer its seed, or -1: by a seed that it names, else by the stance that it takes, else by meaning."""
     claims = np.full(len(labels), -1, np.intp)
+    if not seeds:
+        return claims
+    names = [wording(clean(seed)) for seed in seeds]
+    words = Vocabulary(names)
+    columns = {stance: seed for seed, name in enumerate(words.words_of) if (stance := _column(name, words)) is not None}
+    if len(columns) < 2:  # Alone, "Start" may as well be a topic.
+        columns = {}
+    topics = [seed for seed in range(len(seeds)) if seed not in columns.values()]
     if topics:
-        nearness = _nearness(
-            corpus,
-            renumbered(labels),
-            corpus.encoder.encode([as_read(clean(seeds[seed]), "", corpus.encoder.name) for seed in topics]),
-        )
+        nearness = _nearness(answers, renumbered(labels), answers.corpus.encoder.encode([names[at] for at in topics]))
         claims = np.where(nearness.max(axis=1) > NEAR_ENOUGH, np.array(topics)[nearness.argmax(axis=1)], -1)
-    cues = [
-        {term: seed for seed, stance in enumerate(stances) if stance is not None for term in STANCES[stance][level]}
-        for level in (0, 1)
-    ]
-    subjects = {seed: stems for seed in topics if (stems := _subject(names[seed]))}
-    for row, text in enumerate(corpus.texts):
-        words = words_of(text)
-        said = _subject(words)
-        named = [seed for seed, stems in subjects.items() if stems <= said]
-        found = [cue[term] for cue in cues if cue for term in terms_of(words) if term in cue]
-        if found or (named and claims[row] not in named):
-            claims[row] = found[0] if found else max(named, key=lambda seed: len(subjects[seed]))
+    if columns:
+        by_stance = np.array([columns.get(stance, -1) for stance in range(len(COLUMNS) + 1)])[_stances(answers)]
+        claims = np.where(by_stance < 0, claims, by_stance)
+    vocabulary = answers.vocabulary
+    subjects = {seed: set(vocabulary.stem(words.without_grammar(words.words_of[seed]))) for seed in topics}
+    for row, text_row in enumerate(answers.text_rows.tolist() if topics else ()):
+        said = {vocabulary.stems[vocabulary.number[word]] for word in vocabulary.words_of[text_row]}
+        named = [seed for seed, stems in subjects.items() if stems and stems <= said]
+        if named and claims[row] not in named:
+            claims[row] = max(named, key=lambda seed: len(subjects[seed]))
     return claims
 
 
-def _stance_named(name: Sequence[str]) -> int | None:
-    """ "Stop" and "Things to stop doing" name a stance; "Bus stops and stations" does not."""
-    said = [word for word in name if word not in FILLER and word not in ("things", "what", "doing")]
-    return next((at for at, (names, _) in enumerate(STANCES) if len(said) <= 2 and said[:1] and said[0] in names), None)
+def _column(name: Sequence[str], words: Vocabulary) -> int | None:
+    """The column that "Stop" or "Things to stop doing" names. In "Bus stop", another word is the subject."""
+    stances = {_STANCE_OF.get(without_accents(word)) for word in name} - {None}
+    rest = [words.zipf[words.number[word]] for word in name if without_accents(word) not in _STANCE_OF]
+    return stances.pop() if len(stances) == 1 and min(rest, default=np.inf) > EVERYDAY else None
 
 
-def _subject(words: Sequence[str]) -> set[str]:
-    return {word.removesuffix("s") for word in words if word not in FILLER}
+def _stances(answers: Answers) -> Ints:
+    """Keep, stop or start, or 3 for none. The probe reads each card; an opening verb is only a hint."""
+    log_odds = answers.probes.stance.log_odds(answers.corpus.vectors)
+    for row, text in enumerate(answers.corpus.texts):
+        opening = "".join(split_words(text.partition(" ")[0])[:1])
+        if (stance := _STANCE_OF.get(without_accents(opening))) is not None:
+            log_odds[row, stance] += OPENING_VERB
+    chances = softmax(log_odds[answers.text_rows], axis=1)
+    return np.where(chances.max(axis=1) > CLEAR_STANCE, chances.argmax(axis=1), len(COLUMNS))
 
 
-def _nearness(corpus: Corpus, labels: Ints, seeds: Floats) -> Floats:
-    shared = ROOM_SHARE * corpus.vectors.mean(axis=0) * (1 - 1 / len(labels))
-    targets = unit(seeds - shared) * seeds.any(axis=1, keepdims=True)
-    own = np.concatenate([unit(corpus.vectors[part] - shared) @ targets.T for part in chunks(len(labels))])
+def _nearness(answers: Answers, labels: Ints, seeds: Floats) -> Floats:
+    shared = ROOM_SHARE * answers.corpus.vectors.mean(axis=0) * (1 - 1 / len(labels))
+    meanings = answers.probes.meanings
+    targets = unit((seeds - shared) @ meanings) * seeds.any(axis=1, keepdims=True)
+    parts = chunks(len(labels))
+    own = np.concatenate([unit((answers.vectors(part) - shared) @ meanings) @ targets.T for part in parts])
     nearness: Floats = (1 - COMPANY) * own + COMPANY * centres_of(own, labels)[labels]
     return nearness

@@ -1,34 +1,90 @@
-"""The agreement elbow: the groups with the highest expected adjusted Rand index."""
+"""The sweep of k, and its elbow: the groups that are expected to agree best with a person's.
+
+Agreement is the adjusted Rand index. People differ in how broad they make a group, and nothing in a room says which
+kind its host is. So the index is averaged over a range of tastes, from one who splits to one who lumps.
+"""
+
+from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ideastack_models.arrays import Floats, Ints, sums_by
-from ideastack_models.trees import Tree
+from ideastack_models.arrays import Floats, Ints, logistic, renumbered, sums_by
+from ideastack_models.clustering.linkage import Tree, condensed_index
+from ideastack_models.methods.elbow.pair_model import Pairs
 
+TASTES = np.array([[-2.5], [-1], [1], [2.5]], np.float32)  # Added to the log-odds.
+SMALL_ROOM = 20  # Answers. Below this, less is left to taste.
 # Imagined pairs, surely joined and surely apart. Without them the index is undefined for one group, or for none.
-SURELY_JOINED = 3
+SURELY_JOINED = 0.5
 SURELY_APART = 60
+SWEEP = np.geomspace(0.25, 1.6, 5)  # Each k joins this many pairs, for each that a person is expected to.
+VETO = 1e6  # More than any group can gain.
 _LEAST_GAIN = 1e-3
 
 
-def best_agreement(chances: Floats) -> Ints:
-    """Sweep every cut of the tree, take the best, and let answers move. A negative chance keeps a pair apart."""
-    tree = Tree(chances)
-    by_us = SURELY_JOINED + np.concatenate([[0], np.cumsum(tree.joined_pairs)])
-    by_both = SURELY_JOINED + np.concatenate([[0], np.cumsum(tree.joined_pairs * tree.likeness)])
-    by_them = SURELY_JOINED + float(np.maximum(chances, 0).sum()) / 2
-    luck = by_them / (by_us[-1] + SURELY_APART)
-    index = (by_both - luck * by_us) / ((by_us + by_them) / 2 - luck * by_us)
-    best = int(index.argmax())
-    # Joining one more pair raises the index exactly when its chance is above this.
-    break_even = luck + float(index[best]) * (0.5 - luck)
-    return _settle(tree.after(best), chances - np.float32(break_even))
+@dataclass(frozen=True)
+class BreakEven:
+    """Joining a pair raises the expected agreement exactly when its mean chance over the tastes is above `chance`."""
+
+    tastes: Floats  # The weight of each in that mean.
+    chance: float
+
+    def gains(self, pairs: Pairs) -> NDArray[np.float64]:
+        """For every row and column."""
+        gains = np.where(pairs.vetoed, -VETO, -self.chance)
+        gains[pairs.left, pairs.right] += self.tastes @ _chances(pairs)
+        return gains
 
 
-def _settle(labels: Ints, gains: Floats) -> Ints:
+class Agreement:
+    def __init__(self, pairs: Pairs) -> None:
+        self._pairs, self._size, self._chances = pairs, len(pairs.vetoed), _chances(pairs)
+        self._by_them = SURELY_JOINED + self._chances.sum(axis=1)
+        # A small room may well be one idea. A large one as one group would say nothing.
+        apart = SURELY_APART * min(1, SMALL_ROOM / self._size) ** 2
+        self._luck = self._by_them / (SURELY_JOINED + self._size * (self._size - 1) / 2 + apart)
+
+    def seeds(self) -> list[Ints]:
+        """Clusters for k-means to start from: cuts of the average-linkage tree of the chances, for several k."""
+        pairs, chances = self._pairs, self._chances.mean(axis=0)
+        distances = np.ones(self._size * (self._size - 1) // 2)
+        distances[condensed_index(self._size, pairs.left, pairs.right)] -= chances
+        distances[condensed_index(self._size, *np.nonzero(np.triu(pairs.vetoed, 1)))] = VETO
+        tree = Tree(distances)
+        joined = np.cumsum(tree.sizes[tree.children[: tree.merges_up_to(1 - 1e-6)]].prod(axis=1))
+        merges = np.searchsorted(joined, SWEEP * chances.sum())
+        merges[1:] = np.minimum(merges[1:] + 1, len(joined))  # Rounded both ways, so that a tiny room has a choice.
+        return [tree.after(count) for count in np.unique(merges).tolist()]
+
+    def elbow(self, sweep: list[Ints]) -> tuple[Ints, BreakEven]:
+        """The best of the sweep, after each answer has moved to where it gains most."""
+        scores = [self._expected(labels) for labels in sweep]
+        best = int(np.argmax([index.mean() for index, _ in scores]))
+        index, scale = scores[best]
+        tastes = 1 / scale / (1 / scale).sum()
+        break_even = BreakEven(tastes.astype(np.float32), float(tastes @ (self._luck + index * (0.5 - self._luck))))
+        gains = np.triu(break_even.gains(self._pairs), 1)
+        return _settle(sweep[best], gains + gains.T), break_even
+
+    def _expected(self, labels: Ints) -> tuple[Floats, Floats]:
+        """For each taste, the index and its denominator."""
+        sizes = np.bincount(labels)
+        by_us = SURELY_JOINED + int(sizes @ (sizes - 1)) / 2
+        joined = labels[self._pairs.left] == labels[self._pairs.right]
+        by_both = SURELY_JOINED + self._chances @ joined.astype(np.float32)
+        scale = (by_us + self._by_them) / 2 - self._luck * by_us
+        return (by_both - self._luck * by_us) / scale, scale
+
+
+def _chances(pairs: Pairs) -> Floats:
+    """A row for each taste."""
+    return logistic(pairs.log_odds + TASTES * np.float32(min(1, pairs.vetoed.shape[1] / SMALL_ROOM)))
+
+
+def _settle(labels: Ints, gains: NDArray[np.float64]) -> Ints:
     """k-means with chances for distances: each answer moves to the group where it gains most, or leaves."""
-    np.fill_diagonal(gains, 0)
-    rows = np.arange(len(labels))
+    labels, rows = labels.copy(), np.arange(len(labels))
     pulls = np.zeros_like(gains)  # Of each group, the empty ones too, on each answer.
     pulls[: labels.max() + 1] = sums_by(labels, gains)
     while len(restless := np.flatnonzero(pulls.max(axis=0) - pulls[labels, rows] > _LEAST_GAIN)):
@@ -38,4 +94,4 @@ def _settle(labels: Ints, gains: Floats) -> Ints:
                 pulls[labels[row]] -= gains[row]
                 pulls[best] += gains[row]
                 labels[row] = best
-    return labels
+    return renumbered(labels)

@@ -1,61 +1,123 @@
-"""What is fitted for an encoder, and where it is kept."""
+"""What is fitted for an encoder, and how its file is found."""
 
 import os
 from dataclasses import dataclass, fields
-from functools import cache
+from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
+from zipfile import BadZipFile
 
 import numpy as np
 
-from ideastack_models.arrays import Floats
+from ideastack_formats.problems import IdeastackError
+from ideastack_models.arrays import Floats, logistic
 from ideastack_models.encoders import Encoder
+
+SHIPPED = Path(__file__).with_name("fitted")
+ANY_ENCODER = SHIPPED / "any-encoder.npz"  # Has no probes, so it serves every encoder that has no weights of its own.
+SAME_ENCODER = 0.97  # The mean cosine of two signatures. An export and its float32 original reach 0.99.
+
+
+@dataclass(frozen=True)
+class Probe:
+    """A logistic regression. The last row of `weights` is the intercept."""
+
+    weights: Floats
+
+    def log_odds(self, inputs: Floats) -> Floats:
+        odds: Floats = inputs @ self.weights[:-1] + self.weights[-1]
+        return odds
+
+    def chance(self, inputs: Floats) -> Floats:
+        return logistic(self.log_odds(inputs))
 
 
 @dataclass(frozen=True)
 class Probes:
-    """Directions among an encoder's vectors, found from model-written words."""
+    """Linear readings of an encoder's vectors. Found from model-written lists, they hold in all its languages."""
 
-    topics: Floats  # A column for each everyday topic.
-    manner: Floats  # Orthonormal columns along which one idea varies with its wording and its language.
-    damping: Floats  # How much of each of those to take away.
-    garble: Floats  # Positive on misspelt words; the last entry is the intercept.
+    meanings: Floats  # Projects to where one concern is one place, whatever its wording, form and language.
+    topics: Floats  # Projects to how much a text is about each of many subjects.
+    leanings: Floats  # Projects on the directions in which opposites differ.
+    opposed: Probe  # Of a pair.
+    unknown: Probe  # Whether a text is no word that the encoder knows.
+    non_answer: Probe  # Whether it says "no idea" or "nothing".
+    stance: Probe  # A column each for keep, stop, start and none of them.
 
-    def garbled(self, vectors: Floats) -> Floats:
-        """The log-odds that each text is no word that the encoder knows."""
-        odds: Floats = vectors @ self.garble[:-1] + self.garble[-1]
-        return odds
+    @classmethod
+    def of(cls, arrays: dict[str, Floats]) -> Self:
+        return cls(**{f.name: Probe(arrays[f.name]) if f.type is Probe else arrays[f.name] for f in fields(cls)})  # type: ignore[arg-type]
 
+    @classmethod
+    def none(cls, dimensions: int) -> Self:
+        """Projections that change nothing, and probes that find nothing."""
 
-Layers = list[Floats]  # A row for each unit: its weights, then its bias.
+        def never(*shape: int) -> Probe:
+            weights = np.zeros((shape[0] + 1, *shape[1:]), np.float32)
+            weights[-1] = -10
+            return Probe(weights)
+
+        same, flat = np.eye(dimensions, dtype=np.float32), np.zeros((dimensions, 1), np.float32)
+        return cls(same, same, flat, never(6), never(dimensions), never(dimensions), never(dimensions, 4))
+
+    def arrays(self) -> dict[str, Floats]:
+        return {name: part.weights if isinstance(part, Probe) else part for name, part in vars(self).items()}
 
 
 @dataclass(frozen=True)
 class Weights:
     probes: Probes
-    layers: Layers
+    features: list[str]  # The pair model's inputs.
+    hidden: Floats  # A row for each unit: its weights, then its bias.
+    output: Floats
+    source: str = "These weights"
 
-    def save(self, path: Path) -> None:
-        arrays: dict[str, Any] = {name: array.astype(np.float16) for name, array in vars(self.probes).items()}
-        np.savez_compressed(path, *self.layers, **arrays)
+    def check_features(self, features: list[str]) -> None:
+        if features != self.features:
+            raise _outdated(self.source)
+
+    def save(self, path: Path, encoder: Encoder | None) -> None:
+        """Without an encoder, only the pair model is kept."""
+        arrays: dict[str, Any] = {"features": self.features, "hidden": self.hidden, "output": self.output}
+        if encoder:
+            fitted = {"signature": encoder.signature, **self.probes.arrays()}
+            arrays |= {name: array.astype(np.float16) for name, array in fitted.items()}
+        np.savez_compressed(path, **arrays)
 
 
-def weights_name(model: str) -> str:
-    return f"{Path(model).name}.npz"
+def weights_for(encoder: Encoder) -> Weights:
+    """Those fitted for this encoder's vectors, whatever the names: from IDEASTACK_WEIGHTS, else from the package."""
+    signature = encoder.signature
+    return _find(signature.tobytes(), signature.shape[1], os.environ.get("IDEASTACK_WEIGHTS"))
 
 
-def weights_for(encoder: Encoder) -> Weights | None:
-    """From IDEASTACK_WEIGHTS if that folder has the model's file, else from those that come with the package."""
-    weights = _load(encoder.name, os.environ.get("IDEASTACK_WEIGHTS"))
-    return weights if weights and len(weights.probes.topics) == encoder.backend.dimensions else None
+@lru_cache(maxsize=4)
+def _find(signature: bytes, dimensions: int, own_folder: str | None) -> Weights:
+    if own_folder and not Path(own_folder).is_dir():
+        raise IdeastackError("IDEASTACK_WEIGHTS names no folder", status=503)
+    ours = np.frombuffer(signature, np.float32).reshape(-1, dimensions)
+    folders = [Path(own_folder), SHIPPED] if own_folder else [SHIPPED]
+    paths = (path for folder in folders for path in sorted(folder.glob("*.npz")) if path != ANY_ENCODER)
+    path = next((path for path in paths if _is_for(path, ours)), ANY_ENCODER)
+    with np.load(path) as file:
+        features = file["features"].tolist()
+        arrays = {name: file[name].astype(np.float32) for name in file if name != "features"}
+    probes = Probes.none(dimensions) if path == ANY_ENCODER else Probes.of(arrays)
+    return Weights(probes, features, arrays["hidden"], arrays["output"], path.name)
 
 
-@cache
-def _load(model: str, own_folder: str | None) -> Weights | None:
-    paths = (Path(folder, weights_name(model)) for folder in (own_folder, Path(__file__).parent) if folder)
-    path = next(filter(Path.exists, paths), None)
-    if path is None:
-        return None
-    with np.load(path) as arrays:
-        probes = Probes(*(arrays[field.name].astype(np.float32) for field in fields(Probes)))
-        return Weights(probes, [arrays[name] for name in sorted(arrays) if name.startswith("arr_")])
+def _is_for(path: Path, signature: Floats) -> bool:
+    try:
+        with np.load(path) as file:
+            theirs = file["signature"]
+    except (KeyError, ValueError, EOFError, BadZipFile):
+        raise _outdated(path.name) from None
+    return theirs.shape == signature.shape and float((theirs * signature).sum(axis=1).mean()) > SAME_ENCODER
+
+
+def _outdated(source: str) -> IdeastackError:
+    return IdeastackError(
+        f"{source}, in IDEASTACK_WEIGHTS, was not fitted by this release. Replace it: "
+        "python -m ideastack_models.fitting ROOMS_DIR --model MODEL --output FOLDER",
+        status=503,
+    )

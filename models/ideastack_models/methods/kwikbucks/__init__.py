@@ -2,17 +2,16 @@
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.sparse import coo_array, csr_array, triu
 from scipy.sparse.csgraph import connected_components
 
 from ideastack_formats.options import Options
-from ideastack_models.arrays import Floats, Ints, chunks, members_of
+from ideastack_models.arrays import Floats, Ints, chunks, highest, members_of
+from ideastack_models.clustering.centring import centre, gentle_mean
 from ideastack_models.clustering.kmeans import centres_of
-from ideastack_models.clustering.linkage import condensed_index, cosine_distances, gently_focused
+from ideastack_models.clustering.linkage import Tree, condensed_index, cosine_distances
 from ideastack_models.corpus import Corpus, Grouping
 from ideastack_models.methods.kwikbucks.oracle import Oracle, Pair
-from ideastack_models.ranking import highest
 
 BUDGET_PER_TEXT = 3
 # As published.
@@ -32,7 +31,8 @@ _ROWS_AT_ONCE = 512
 
 
 def group(corpus: Corpus, options: Options) -> Grouping:
-    points = gently_focused(corpus)
+    options.check_judge()
+    points = centre(corpus.vectors, corpus.prompt_vector, gentle_mean(corpus.vectors))
     budget = BUDGET_PER_TEXT * len(points) if options.budget is None else options.budget
     # As they were sent, since a user's judge may look them up.
     oracle = Oracle(options.judge, [min(item.text for item in items) for items in corpus.items], budget)
@@ -149,8 +149,7 @@ def _merge_unasked(labels: Ints, points: Floats, oracle: Oracle) -> Ints:
     # So far that no average over it comes below the cut.
     distances[condensed_index(len(sizes), first, second)] = len(sizes) ** 2
     level = _weak_level(_pair_cosines(points, asked[:, 0], asked[:, 1]), said_yes)
-    merged: Ints = fcluster(linkage(distances, "average"), 1 - level, "distance").astype(np.intp) - 1
-    return merged[labels]
+    return Tree(distances).cut(1 - level)[labels]
 
 
 def _weak_level(cosines: Floats, said_yes: NDArray[np.bool_]) -> float:

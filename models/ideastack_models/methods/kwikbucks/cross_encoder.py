@@ -8,7 +8,7 @@ from ideastack_formats.judges import BatchJudge, TextPairs
 from ideastack_formats.models import JUDGES
 from ideastack_formats.problems import IdeastackError
 from ideastack_models.arrays import Floats, chunks
-from ideastack_models.encoders.onnx.cache import exported
+from ideastack_models.encoders.onnx.exported import exported
 from ideastack_models.encoders.onnx.runtime import Transformer
 from ideastack_models.text.cleaning import clean
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ideastack_formats.judges import BatchJudge, JudgeFunction, TextPairs
-from ideastack_formats.models import DEFAULT_JUDGE, ENDPOINT_JUDGE
+from ideastack_formats.models import ENDPOINT_JUDGE
 from ideastack_formats.problems import IdeastackError
 from ideastack_models.arrays import Ints
 
@@ -18,7 +18,7 @@ class Oracle:
     def __init__(self, judge: str | JudgeFunction | None, texts: Sequence[str], budget: int) -> None:
         if judge == ENDPOINT_JUDGE:
             raise IdeastackError("Only a service whose operator has configured an endpoint has one", field="judge")
-        self._judge = DEFAULT_JUDGE if judge is None else judge
+        self._judge = judge
         self._texts = texts
         self._budget = budget
         self._verdicts: dict[Pair, bool] = {}  # The lower row comes first.
@@ -56,6 +56,7 @@ class Oracle:
             self._judge = cross_encoder_judge(self._judge)
         if isinstance(self._judge, BatchJudge):
             return self._judge.judge_all(pairs)
+        assert self._judge  # Without one, the budget is 0.
         return [self._judge(first, second) for first, second in pairs]
 
 

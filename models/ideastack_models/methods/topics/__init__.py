@@ -6,13 +6,13 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
-from scipy.cluster.hierarchy import fcluster
 
 from ideastack_formats.items import Item, id_order
+from ideastack_formats.languages import language_codes
 from ideastack_formats.options import Options
 from ideastack_formats.results import Group, Result
 from ideastack_models.arrays import Floats, Ints, members_of, unit
-from ideastack_models.clustering.kmeans import centres_of, kmeans
+from ideastack_models.clustering.kmeans import kmeans
 from ideastack_models.clustering.linkage import grow_tree
 from ideastack_models.corpus import Corpus
 from ideastack_models.encoders import Encoder
@@ -21,12 +21,14 @@ from ideastack_models.methods.topics.chart import draw_rankings
 from ideastack_models.naming.names import name_groups
 from ideastack_models.pipeline import cohesion
 from ideastack_models.text.cleaning import clean
-from ideastack_models.text.stop_words import split_words, stop_words
+from ideastack_models.text.frequencies import Frequencies
+from ideastack_models.text.stop_words import stop_words
+from ideastack_models.text.tokens import split_words
 
 DEFAULT_FACTOR = 0.3  # How well topics find the groups of labelled rooms peaks from 0.2 to 0.3, and gently.
 MAX_WORDS = 10_000  # The most frequent are kept; the tree over them takes 0.8 GB.
 MAX_WORD_CHARACTERS = 128  # A word is its own id, and anything longer is no word.
-KMEANS_ROUNDS = 2  # The seeds are near a fixed point already.
+LANGUAGE_SHARE = 0.05  # Of the words, from which a language counts as in use.
 SAME_VECTOR = 0.01  # A Ward distance that is only rounding.
 
 
@@ -34,7 +36,7 @@ def group_words(texts: Mapping[str, str], prompt: str | None, options: Options, 
     reviews = _as_words(texts, options)
     counts = _count_words(reviews, prompt, options)
     words = heapq.nsmallest(MAX_WORDS, counts, key=lambda word: (-counts[word], word))
-    corpus = _room_of(words, encoder)
+    corpus = _corpus_of(words, encoder)
     with one_blas_thread():
         clusters = _tight_clusters(unit(corpus.vectors), options.factor or DEFAULT_FACTOR)
         clusters.sort(key=lambda rows: (-sum(counts[corpus.texts[row]] for row in rows), rows[0]))
@@ -69,11 +71,18 @@ def _count_words(reviews: Mapping[str, str], prompt: str | None, options: Option
     """How often each word that says something occurs."""
     counts = Counter(word for words in reviews.values() for word in words.split())
     # Answers echo the question's words, whatever they are about.
-    dropped = stop_words(options.language, counts) | {*map(_spaced, options.ignore), *_spaced(prompt or "").split()}
+    dropped = set(stop_words(_languages(counts, options)))
+    dropped |= {*map(_spaced, options.ignore), *_spaced(prompt or "").split()}
     dropped -= {word for text in options.keep for word in _spaced(text).split()}
     for word in [word for word in counts if word in dropped or not _is_word(word)]:
         del counts[word]
     return counts
+
+
+def _languages(counts: Counter[str], options: Options) -> list[str]:
+    if options.language:
+        return language_codes(options.language)
+    return Frequencies(list(counts), np.array(list(counts.values()), np.float32)).main_languages(LANGUAGE_SHARE)
 
 
 def _is_word(word: str) -> bool:
@@ -81,12 +90,13 @@ def _is_word(word: str) -> bool:
     return shortest <= len(word) <= MAX_WORD_CHARACTERS and any(map(str.isalpha, word))
 
 
-def _room_of(words: list[str], encoder: Encoder) -> Corpus:
+def _corpus_of(words: list[str], encoder: Encoder) -> Corpus:
     """The words that the encoder knows, still the most frequent first."""
     vectors = encoder.encode(words)
     known = np.flatnonzero(vectors.any(axis=1))
     return Corpus(
         texts=[words[row] for row in known],
+        wordings=[words[row] for row in known],
         items=[[Item(id=words[row], text=words[row])] for row in known],
         vectors=vectors[known],
         left_out=[],
@@ -109,8 +119,7 @@ def _cluster(vectors: Floats, k: int) -> Ints:
     if k >= len(vectors) or len(vectors) < 2:
         return np.arange(len(vectors))
     tree = grow_tree(vectors, "ward")
-    seeds = fcluster(tree, max(tree[-max(k, 1), 2], SAME_VECTOR), "distance") - 1
-    return kmeans(vectors, centres_of(vectors, seeds), KMEANS_ROUNDS)
+    return kmeans(vectors, tree.cut(max(tree.heights[-max(k, 1)], SAME_VECTOR)))
 
 
 def _as_groups(corpus: Corpus, clusters: Sequence[Ints], options: Options) -> list[Group]:
@@ -119,7 +128,7 @@ def _as_groups(corpus: Corpus, clusters: Sequence[Ints], options: Options) -> li
     else:
         typicality = corpus.typicality(clusters)
         central = [rows[np.argsort(-typicality[rows], kind="stable")] for rows in clusters]
-        names = name_groups(corpus, central, [None] * len(clusters), options)
+        names = name_groups(corpus, central, typicality, [None] * len(clusters), options)
     return [
         Group(
             id=f"g{number}",

@@ -8,7 +8,8 @@ import numpy as np
 from ideastack_formats.options import Options
 from ideastack_formats.results import Group
 from ideastack_models.arrays import Floats, Ints
-from ideastack_models.clustering.linkage import Tree, children, gently_focused, grow_tree
+from ideastack_models.clustering.centring import centre, gentle_mean
+from ideastack_models.clustering.linkage import Tree, grow_tree
 from ideastack_models.corpus import Corpus, Grouping
 from ideastack_models.methods.ward.dendrogram import draw_dendrogram
 from ideastack_models.methods.ward.keywords import main_axis, suggest
@@ -22,7 +23,7 @@ MayMerge = Callable[[int, list[int], list[int]], bool]
 
 
 def group(corpus: Corpus, options: Options) -> Grouping:
-    points = gently_focused(corpus)
+    points = centre(corpus.vectors, corpus.prompt_vector, gentle_mean(corpus.vectors))
     tree = grow_tree(points, "ward")
     threshold = (
         _below_largest_gap(tree) if options.cut == "gap" else options.threshold or DEFAULT_THRESHOLDS[options.cut]
@@ -51,8 +52,8 @@ def group(corpus: Corpus, options: Options) -> Grouping:
 
 
 def _below_largest_gap(tree: Tree) -> float:
-    heights = np.concatenate([[0], tree[:, 2]])
-    return float(heights[np.diff(heights).argmax()]) if len(tree) else 0.0
+    heights = np.concatenate([[0], tree.heights])
+    return float(heights[np.diff(heights).argmax()]) if tree.leaves > 1 else 0.0
 
 
 def _merge_rule(tree: Tree, points: Floats, cut: str, threshold: float) -> MayMerge:
@@ -61,7 +62,7 @@ def _merge_rule(tree: Tree, points: Floats, cut: str, threshold: float) -> MayMe
     inertias = _inertias(tree)
 
     def below_gap(merge: int, left: list[int], right: list[int]) -> bool:
-        return bool(tree[merge, 2] <= threshold)
+        return bool(tree.heights[merge] <= threshold)
 
     def variance(merge: int, left: list[int], right: list[int]) -> bool:
         return inertias[merge] / (len(left) + len(right)) <= threshold
@@ -80,18 +81,18 @@ def _merge_rule(tree: Tree, points: Floats, cut: str, threshold: float) -> MayMe
 
 def _inertias(tree: Tree) -> list[float]:
     """For each merge, its branch's inertia: a merge at Ward distance d adds d² / 2."""
-    leaves = len(tree) + 1
+    leaves = tree.leaves
     inertias = [0.0] * leaves
-    for (left, right), distance in zip(children(tree), tree[:, 2].tolist(), strict=True):
+    for (left, right), distance in zip(tree.children.tolist(), tree.heights.tolist(), strict=True):
         inertias.append(inertias[left] + inertias[right] + distance**2 / 2)
     return inertias[leaves:]
 
 
 def _grow_branches(tree: Tree, may_merge: MayMerge) -> dict[int, list[int]]:
     """The rows below each node at which growth stopped. A refused merge makes no node, so all above it fail too."""
-    leaves = len(tree) + 1
+    leaves = tree.leaves
     branches = {row: [row] for row in range(leaves)}
-    for merge, (left, right) in enumerate(children(tree)):
+    for merge, (left, right) in enumerate(tree.children.tolist()):
         if left in branches and right in branches and may_merge(merge, branches[left], branches[right]):
             branches[leaves + merge] = branches.pop(left) + branches.pop(right)
     return branches

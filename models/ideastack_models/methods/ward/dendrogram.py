@@ -7,7 +7,7 @@ import numpy as np
 
 from ideastack_formats.results import Group
 from ideastack_models.arrays import Ints
-from ideastack_models.clustering.linkage import Tree, children
+from ideastack_models.clustering.linkage import Tree
 from ideastack_models.methods.svg import COLOURS, FAINT, INK, RULE, Canvas, shorten
 
 MAX_LINES = 120
@@ -20,11 +20,11 @@ def draw_dendrogram(
 ) -> str:
     """`cut` holds the nodes at which growth stopped, and `clusters` the rows of each of `groups`."""
     count = len(texts)
-    below = dict(enumerate(children(tree), count))
+    below = dict(enumerate(tree.children.tolist(), count))
     first_drawn = count + max(0, count - MAX_LINES)
     lines = _descend(2 * count - 2, below, first_drawn)
     group_of = {row: at for at, rows in enumerate(clusters) for row in rows.tolist()}
-    tallest = max(tree[:, 2].max(initial=0), 0.1)
+    tallest = max(tree.heights.max(initial=0), 0.1)
 
     def x_at(height: float) -> float:
         return float(_LEAVES_X - (_LEAVES_X - _MARGIN) * height / tallest)
@@ -65,7 +65,7 @@ def draw_dendrogram(
             above_cut.add(node)
     for node in range(first_drawn, 2 * count - 1):
         left, right = below[node]
-        x = x_at(tree[node - count, 2])
+        x = x_at(tree.heights[node - count])
         places[node], reached[node] = (x, (places[left][1] + places[right][1]) / 2), reached[left] | reached[right]
         kept = node not in above_cut
         for child in left, right:

@@ -7,10 +7,10 @@ from itertools import compress
 import numpy as np
 
 from ideastack_formats.options import Options
-from ideastack_models.arrays import Floats, Ints, chunks, unit
+from ideastack_models.arrays import Floats, Ints, chunks, highest, unit
+from ideastack_models.clustering.svd import svd
 from ideastack_models.corpus import Corpus
 from ideastack_models.encoders.word_vectors import WordVectors
-from ideastack_models.ranking import highest
 from ideastack_models.text.cleaning import clean, fold
 
 # Vector files list the most frequent words first, and end in misspellings.
@@ -32,11 +32,7 @@ def suggest(corpus: Corpus, clusters: Sequence[Ints], options: Options) -> list[
 
 def main_axis(members: Floats) -> Ints:
     """The members' order along their first principal component."""
-    offsets = members - members.mean(axis=0)
-    if len(offsets) <= offsets.shape[1]:
-        positions = np.linalg.eigh(offsets @ offsets.T).eigenvectors[:, -1]
-    else:
-        positions = offsets @ np.linalg.eigh(offsets.T @ offsets).eigenvectors[:, -1]
+    positions = svd(members - members.mean(axis=0))[:, 0]
     # A component's sign is arbitrary: start from the end that the first member is nearer.
     return np.argsort(-positions if positions[0] > 0 else positions, kind="stable")
 

@@ -1,0 +1,48 @@
+"""The answers beyond the sample. Each joins a group by the rule that the sample's own answers did, in linear time."""
+
+import numpy as np
+
+from ideastack_models.arrays import Ints, chunks, members_of, sums_by
+from ideastack_models.encoders.threads import share_out
+from ideastack_models.methods.elbow.answers import Answers
+from ideastack_models.methods.elbow.features import Comparison
+from ideastack_models.methods.elbow.pair_model import predict_pairs
+from ideastack_models.methods.elbow.sweep import BreakEven
+from ideastack_models.methods.elbow.vetoes import vetoes
+from ideastack_models.methods.elbow.weights import Weights
+
+ROWS_AT_ONCE = 400
+CHECKED_TOGETHER = 1000  # The newcomers to one group are checked against each other in batches of this many.
+
+
+def place(within: Comparison, labels: Ints, break_even: BreakEven, rows: Ints, weights: Weights) -> tuple[Ints, Ints]:
+    """The labels of the sample and then of `rows`; and the places of those that fit no group, like beside like."""
+    if not len(rows):
+        return labels, rows
+
+    def best_groups(part: slice) -> tuple[Ints, Ints, Ints]:
+        gains = break_even.gains(predict_pairs(Comparison(within.sample, rows[part], within), weights))
+        pulls = sums_by(labels, gains.T)
+        return pulls.argmax(axis=0), pulls.max(axis=0) > 0, labels[gains.argmax(axis=1)]
+
+    homes, fits, nearest = map(
+        np.concatenate, zip(*share_out(best_groups, chunks(len(rows), ROWS_AT_ONCE)), strict=True)
+    )
+    for newcomers in members_of(np.where(fits, homes, -1)):
+        for batch in chunks(len(newcomers), CHECKED_TOGETHER):
+            fits[newcomers[batch][_vetoed_by_earlier(within.answers, rows[newcomers[batch]])]] = False
+    strays = np.flatnonzero(~fits)
+    return np.concatenate([labels, homes]), len(labels) + strays[np.argsort(nearest[strays], kind="stable")]
+
+
+def _vetoed_by_earlier(answers: Answers, rows: Ints) -> Ints:
+    """Which have to leave, so that no two that stay are vetoed."""
+    if len(rows) < 2:
+        return rows[:0]
+    vectors = answers.vectors(rows)
+    vetoed = np.triu(vetoes(answers, rows, rows, vectors @ vectors.T), 1)
+    leaves = np.zeros(len(rows), bool)
+    for row in np.flatnonzero(vetoed.any(axis=1)).tolist():
+        if not leaves[row]:
+            leaves |= vetoed[row]
+    return np.flatnonzero(leaves)

@@ -1,1 +1,0 @@
-"""What the words of an answer say that its vector does not."""
