@@ -91,7 +91,7 @@ def measure_topics(path: Path, model: str) -> None:
 
 
 def measure_rooms(folder: Path, model: str) -> None:
-    methods = "threshold", "ward", "hdbscan"
+    methods = "kmeans", "threshold", "ward", "hdbscan"
     _report_rooms(folder, {method: partial(_room_score, model=model, method=method) for method in methods})
 
 

@@ -34,7 +34,17 @@ IDEAS = [
 ANSWERS = [text for idea in IDEAS for text in idea]
 AWKWARD = [
     *("too easy", "too hard", "no", "not", "more", "7", "seven", "٧", "²", "9" * 40, "2 hours", "Hund", "🍕", "", "?"),
-    *("swiming", "irrelevant", "relevant", "I think we should", "I think we should swim", "x" * 500, "ﷺ", "\u0301a"),
+    *(
+        "swiming",
+        "irrelevant",
+        "relevant",
+        "I think we should",
+        "I think we should swim",
+        "x" * 500,
+        "." * 450 + "a",
+        "ﷺ",
+        "\u0301a",
+    ),
     *(f"The best thing here is {text}" for text in ("pizza", "a nap", "swimming", "the", "!")),
 ]
 
@@ -187,6 +197,11 @@ def test_repeated_options_are_joined_only_on_request():
     )
     assert parts(group(texts, max_groups=2)) == {frozenset(texts[:3] + texts[-1:]), frozenset(texts[3:5])}
     assert len(group(texts, detail=-1).groups) < 5
+
+
+@pytest.mark.parametrize("options", [["A", "A+", "A-", "B"], ["good", "very good", "bad"], ["5", "-5", "5%", "15"]])
+def test_repeated_options_that_differ_by_a_sign_or_a_degree_stay_apart(options):
+    assert parts(group(options * 5)) == {frozenset([option]) for option in options}
 
 
 def test_ignored_texts_stay_out_however_they_are_typed_and_change_nothing_else():

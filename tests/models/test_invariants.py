@@ -27,6 +27,7 @@ DEGENERATE = {
     "two texts, repeated": ["pizza", "taxes"] * 20,
     "one vector": ["pizza", "pizza\ue000", "pizza\ue001", "pizza\ue002"],
     "the prompt": ["Weekend plans?", "weekend plans", "pizza"],
+    "no word near the start": ["-" * 500 + " pizza", "=" * 500 + " taxes"],
     "very long": ["pizza " * 1600, "taxes " * 1600, "pizza"],
 }
 A_VALUE_OF = {

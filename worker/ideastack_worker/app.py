@@ -14,6 +14,7 @@ from celery.exceptions import SecurityWarning
 from celery.worker.consumer import Consumer
 from celery.worker.state import maybe_shutdown
 
+from ideastack_formats.languages import CORE_LANGUAGES
 from ideastack_formats.options import Options
 from ideastack_jobs.logs import configure_logs
 from ideastack_jobs.scripts import PREFIX, RETRY_SECONDS, Scripts
@@ -112,6 +113,9 @@ def _prepare_for_models(settings: Settings) -> None:
     import ideastack_worker.grouping  # noqa: F401
     from ideastack_models.encoders import load_encoder
     from ideastack_models.pipeline import group_texts
+    from ideastack_models.text.numbers import may_be_numbers
+
+    may_be_numbers([], CORE_LANGUAGES)  # Spells out each language's numbers, which takes longer than a deadline allows.
 
     def warm_up(**_: object) -> None:
         encoder = load_encoder(settings.models[0])

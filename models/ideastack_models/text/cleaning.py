@@ -35,8 +35,9 @@ def bare(folded: str) -> str:
 
 
 def symbols(text: str) -> str:
-    """What is neither a word nor a sentence's punctuation: it tells "C#" from "C", and "$5" from "5%"."""
-    return "".join(c for c in text if not c.isalnum() and c not in _SENTENCE_MARKS and c != "-")
+    """What is neither a word nor a sentence's punctuation: it tells "C#" from "C", and "A-" from "A"."""
+    joined = text[:-1].replace("-", "") + text[-1:]
+    return "".join(c for c in joined if not c.isalnum() and c not in _SENTENCE_MARKS)
 
 
 def _name_emoji(text: str) -> str:

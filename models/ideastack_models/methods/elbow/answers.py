@@ -4,7 +4,6 @@ import zlib
 from collections.abc import Hashable
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ideastack_models.arrays import Floats, Ints
 from ideastack_models.corpus import Corpus
@@ -47,18 +46,16 @@ class Answers:
         many = np.clip(np.sqrt(counts.sum() / ITEMS_PER_SQUARED_REPEAT), *MANY)
         self.is_short = self.lengths <= SHORT
         self.is_choice = self.is_short & (self.counts >= many)
-        self.spellings = np.array([" ".join(words[:SHORT]) for words in self.vocabulary.words_of], object)[
-            self.text_rows
-        ]
-        self.options, self.is_graded = self._options()
+        spellings = np.array([" ".join(words[:SHORT]) for words in self.vocabulary.words_of], object)
+        self.spellings = spellings[self.text_rows]
+        self.options, self.grades = self._options()
         self.leanings: Floats = (corpus.vectors @ probes.leanings)[self.text_rows]
         self.strengths: Floats = np.linalg.norm(self.leanings, axis=1)
         self.polarity = Polarity(self.vocabulary, self.text_rows)
         self.unknown = probes.unknown.chance(corpus.vectors)[self.text_rows]
         self.is_known = self.unknown < UNKNOWN
-        self.is_nonsense = (
-            ~self.is_known & (self.lengths == 1) & (self.vocabulary.rarest[self.text_rows] < RAREST + 0.01)
-        )
+        unlisted = np.isclose(self.vocabulary.rarest[self.text_rows], RAREST)
+        self.is_nonsense = ~self.is_known & unlisted & (self.lengths == 1)
         self.non_answer = probes.non_answer.chance(corpus.vectors)[self.text_rows]
         self.amounts, self.units = self._numbered(amounts)
 
@@ -68,15 +65,16 @@ class Answers:
     def vectors(self, rows: Ints | slice) -> Floats:
         return self.corpus.vectors[self.text_rows[rows]]
 
-    def _options(self) -> tuple[Ints, NDArray[np.bool_]]:
-        """For each choice, a number that only its inflections share, and whether it has a word like "very"."""
-        options, graded, seen = np.zeros(len(self), np.intp), np.zeros(len(self), bool), dict[Hashable, int]()
+    def _options(self) -> tuple[Ints, Ints]:
+        """Two numbers for each choice: one that only its inflections share, and one for its symbols and any "very"."""
+        options, grades = np.zeros((2, len(self)), np.intp)
+        seen: dict[Hashable, int] = {}
         for at in np.flatnonzero(self.is_choice).tolist():
-            row = self.text_rows[at]
-            stems = [self.vocabulary.stems[self.vocabulary.number[word]] for word in self.vocabulary.words_of[row]]
-            options[at] = seen.setdefault((symbols(self.corpus.texts[row]), *stems), len(seen))
-            graded[at] = not DEGREE.isdisjoint(terms_of(self.vocabulary.words_of[row]))
-        return options, graded
+            words = self.vocabulary.words_of[self.text_rows[at]]
+            grade = symbols(self.corpus.texts[self.text_rows[at]]), DEGREE.isdisjoint(terms_of(words))
+            stems = (self.vocabulary.stems[self.vocabulary.number[word]] for word in words)
+            options[at], grades[at] = seen.setdefault((grade, *stems), len(seen)), seen.setdefault(grade, len(seen))
+        return options, grades
 
     def _numbered(self, amounts: dict[int, numbers.Amount]) -> tuple[Ints, Ints]:
         """Each answer's amount and its unit, as numbers that are equal where those are."""
@@ -105,8 +103,7 @@ def _originals(corpus: Corpus, amounts: dict[int, numbers.Amount]) -> Ints:
         keys[row] = amount.value, symbols(amount.rest), *vocabulary.without_grammar(split_words(amount.rest))
     for row in np.flatnonzero(vocabulary.misspelt).tolist():
         keys[row] = bare(fold(vocabulary.mended(corpus.texts[row], row)))
-    worst_first = np.lexsort(np.array([list(map(len, corpus.texts)), -corpus.counts, vocabulary.misspelt]))[
-        ::-1
-    ].tolist()
+    lengths = np.array([len(text) for text in corpus.texts])
+    worst_first = np.lexsort((lengths, -corpus.counts, vocabulary.misspelt))[::-1].tolist()
     best = {keys[row]: row for row in worst_first}
     return np.array([best[key] for key in keys], np.intp)

@@ -157,7 +157,7 @@ class Comparison:
         spellings, found = self.answers.spellings, np.zeros(len(left), np.float32)
         pairs = np.flatnonzero((letters > 0) & self.answers.is_short[left] & self.answers.is_short[right])
         found[pairs] = cpdist(spellings[left[pairs]], spellings[right[pairs]], scorer=JaroWinkler.similarity)
-        return np.maximum(found - np.float32(UNLIKE_SPELLING), 0)
+        return (found - np.float32(UNLIKE_SPELLING)).clip(0)
 
     def _above_baseline(self, cosines: Floats) -> Floats:
         baseline = self.sample.baseline

@@ -41,8 +41,8 @@ def _opposites(answers: Answers, left: Ints, right: Ints, cosines: Floats) -> tu
 
 def _other_options(answers: Answers, left: Ints, right: Ints, cosines: Floats) -> NDArray[np.bool_]:
     """Short answers that many repeat are a choice among options, unless they are inflections or synonyms."""
-    graded, known = answers.is_graded, answers.is_known
-    synonyms = (cosines > SYNONYMS) & (graded[left][:, None] == graded[right]) & known[left][:, None] & known[right]
+    grades, known = answers.grades, answers.is_known
+    synonyms = (cosines > SYNONYMS) & (grades[left][:, None] == grades[right]) & known[left][:, None] & known[right]
     different: NDArray[np.bool_] = (answers.options[left][:, None] != answers.options[right]) & ~synonyms
     return different
 
