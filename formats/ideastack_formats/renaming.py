@@ -15,7 +15,7 @@ _CLAUSE_END = re.compile(r"[.,;:!?…]+(?:\s|$)|\s[-–—/]\s|[()\[\]\"“”«
 def unused_name(wishes: Iterable[str], taken: Collection[str]) -> str:
     """The first of these texts that fits and that no other group is called. `taken` holds case-folded names."""
     for name in _whole_before_parts(wishes):
-        if len(name) <= MAX_NAME_CHARACTERS and _letters(name) and name.casefold() not in taken:
+        if len(name) <= MAX_NAME_CHARACTERS and (name[:1].isalnum() or _letters(name)) and name.casefold() not in taken:
             return name
     return next(name for number in count(1) if (name := f"Group {number}").casefold() not in taken)
 

@@ -25,7 +25,7 @@ def sign(pair):
 
 def amount(text, language):
     found = find_amount(text, split_words(text), [language])
-    assert not found or any(may_be_numbers(split_words(text), [language]))
+    assert not found or any(may_be_numbers(Vocabulary([text]).unaccented, [language]))
     return found and found.value
 
 

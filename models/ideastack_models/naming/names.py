@@ -73,8 +73,8 @@ def _merits(corpus: Corpus, clusters: Sequence[Ints], typicality: Floats) -> Flo
 
 
 def _is_loud(corpus: Corpus, row: int) -> bool:
-    text = corpus.texts[row]
-    return text.endswith("!") or all(" ".join(item.text.split()) != text for item in corpus.items[row])
+    text, items = corpus.texts[row], corpus.items[row]
+    return text[-1] == "!" or (items[0].text != text and all(" ".join(item.text.split()) != text for item in items))
 
 
 def _wishes(corpus: Corpus, rows: Ints, best: list[int], phrases: KeyPhrases) -> Iterator[str]:
@@ -90,6 +90,8 @@ def _wishes(corpus: Corpus, rows: Ints, best: list[int], phrases: KeyPhrases) ->
 
 def _as_typed(corpus: Corpus, row: int) -> str:
     """The row's commonest spelling; among equals, words before emoji, and then the calmest and shortest."""
+    if len(corpus.items[row]) == 1:
+        return as_shown(corpus.items[row][0].text)
     typed = Counter(as_shown(item.text) for item in corpus.items[row])
     read = corpus.texts[row].casefold()
     return min(typed, key=lambda text: (-typed[text], text.casefold() != read, text.isupper(), len(text), text))

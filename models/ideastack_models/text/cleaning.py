@@ -25,7 +25,7 @@ def clean(text: str) -> str:
 
 def fold(cleaned: str) -> str:
     """Texts with the same fold are duplicates. Capitals do not show whether a Turkish i has its dot."""
-    return cleaned.casefold().replace("ı", "i").replace("i\u0307", "i")
+    return cleaned.lower() if cleaned.isascii() else cleaned.casefold().replace("ı", "i").replace("i\u0307", "i")
 
 
 @lru_cache(REMEMBERED)

@@ -40,10 +40,9 @@ def find_amount(text: str, words: list[str], languages: Sequence[str]) -> Amount
 
 
 def may_be_numbers(words: Sequence[str], languages: Sequence[str]) -> list[bool]:
-    """A quick test that spares most texts the search: whether each word has a digit, or begins as a number does."""
+    """A quick test that spares most texts the search: whether each word, unaccented, has a digit or begins as a number."""
     beginnings, parts = _beginnings(tuple(languages))
-    plain = map(without_accents, words)
-    return [word[:_BEGINNING] in beginnings or word.startswith(parts) or not word.isalpha() for word in plain]
+    return [word[:_BEGINNING] in beginnings or word.startswith(parts) or not word.isalpha() for word in words]
 
 
 @lru_cache(maxsize=32)

@@ -7,7 +7,6 @@ import numpy as np
 from ideastack_models.arrays import Floats, Ints
 from ideastack_models.text import lexicon
 from ideastack_models.text.lexicon import terms_of
-from ideastack_models.text.tokens import without_accents
 from ideastack_models.text.vocabulary import Vocabulary
 
 MAX_WORDS = 12  # In a longer answer, a list cannot tell what is being denied.
@@ -35,7 +34,7 @@ class Polarity:
         self._forms = np.zeros(len(rows), np.int8)
         seen: dict[frozenset[str], int] = {}
         short = vocabulary.lengths[rows] <= MAX_WORDS
-        notable = vocabulary.texts_with([without_accents(word) in _NOTABLE for word in vocabulary.words])[rows]
+        notable = vocabulary.texts_with([word in _NOTABLE for word in vocabulary.unaccented])[rows]
         for at in np.flatnonzero(short & notable).tolist():
             words = vocabulary.words_of[rows[at]]
             terms = terms_of(words)
@@ -57,6 +56,8 @@ class Polarity:
         """For these pairs: -1 if they are opposed, 1 if they lean the same way, and 0 if the lists cannot say."""
         signs, subjects = np.zeros(len(left), np.float32), self.subjects[left]
         pairs = np.flatnonzero((subjects == self.subjects[right]) & (subjects >= 0))
+        if not len(pairs):
+            return signs
         left, right = left[pairs], right[pairs]
         one, other = self._signs[left], self._signs[right]
         other[self._forms[left] * self._forms[right] == COMPLAINT * WISH] *= -1

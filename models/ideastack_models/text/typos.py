@@ -7,7 +7,6 @@ from rapidfuzz.distance import OSA
 from rapidfuzz.process import cdist
 
 from ideastack_models.arrays import Floats, chunks
-from ideastack_models.text.tokens import without_accents
 
 LETTERS_FOR_SLIPS = (5, 7)  # The shortest words in which one slip, and two, leave little doubt; "cat" is not "car".
 # On the Zipf scale, from the labelled rooms' near spellings: "Iceland" is too common to be a slip for "Ireland".
@@ -16,7 +15,7 @@ COMMONER = 0.8  # How much more frequent the word that was meant has to be, and 
 MOST_MEANT = 4000  # Only a large job's most used words are looked through.
 
 
-def find_slips(words: Sequence[str], zipf: Floats, uses: Floats) -> dict[str, str]:
+def find_slips(words: Sequence[str], unaccented: Sequence[str], zipf: Floats, uses: Floats) -> dict[str, str]:
     """For each rare word that is nearly a much commoner one, that word."""
     lengths = np.fromiter((len(word) * word.isalpha() for word in words), np.intp, len(words))
     suspects = np.flatnonzero(
@@ -24,11 +23,11 @@ def find_slips(words: Sequence[str], zipf: Floats, uses: Floats) -> dict[str, st
     )
     known = np.flatnonzero((zipf >= RARE) & (lengths >= LETTERS_FOR_SLIPS[0]))
     known = known[np.lexsort((-zipf[known], -uses[known]))][:MOST_MEANT]
-    candidates = [without_accents(words[at]) for at in known.tolist()]
+    candidates = [unaccented[at] for at in known.tolist()]
     allowed = np.searchsorted(LETTERS_FOR_SLIPS, lengths[known], side="right").astype(np.uint8)
     slips: dict[str, str] = {}
     for part in chunks(len(suspects), 1024):
-        rare = [without_accents(words[at]) for at in suspects[part].tolist()]
+        rare = [unaccented[at] for at in suspects[part].tolist()]
         edits = cdist(rare, candidates, scorer=OSA.distance, score_cutoff=len(LETTERS_FOR_SLIPS), dtype=np.uint8)
         for row, column in sorted(np.argwhere(edits <= allowed).tolist(), key=lambda pair: edits[*pair]):
             wrong, right = suspects[part][row], known[column]

@@ -32,6 +32,7 @@ class Vocabulary:
         self.lengths: Ints = np.fromiter(map(len, self.words_of), np.intp, len(texts))
         used = [*chain.from_iterable(self.words_of), *split_words(prompt[:READ_CHARACTERS])]
         self.words = list(dict.fromkeys(used))
+        self.unaccented = list(map(without_accents, self.words))
         self.number = {word: at for at, word in enumerate(self.words)}
         numbers = np.fromiter(map(self.number.__getitem__, used), np.intp, len(used))
         self.tokens: Ints = numbers[: self.lengths.sum()]
@@ -45,7 +46,7 @@ class Vocabulary:
     @cached_property
     def slips(self) -> dict[str, str]:
         """For each misspelt word, the word that was meant, where some text has that too."""
-        return find_slips(self.words, self.zipf, self.uses)
+        return find_slips(self.words, self.unaccented, self.zipf, self.uses)
 
     @cached_property
     def misspelt(self) -> NDArray[np.bool_]:
@@ -80,7 +81,7 @@ class Vocabulary:
     def stem(self, words: list[str]) -> list[str]:
         with suppress(IndexError, KeyError):  # No word is known, or Snowball lacks the language.
             words = Stemmer.Stemmer(self.languages[0], 0).stemWords(words)
-        return list(map(without_accents, words))
+        return words if "".join(words).isascii() else list(map(without_accents, words))
 
     def mended(self, text: str, row: int) -> str:
         """Text number `row`, in lower case and with the words that were meant."""

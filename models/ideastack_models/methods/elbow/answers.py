@@ -90,7 +90,7 @@ def _amounts(corpus: Corpus) -> dict[int, numbers.Amount]:
     """By row."""
     vocabulary = corpus.vocabulary
     words, languages = vocabulary.words_of, vocabulary.languages
-    marked = vocabulary.texts_with(numbers.may_be_numbers(vocabulary.words, languages))
+    marked = vocabulary.texts_with(numbers.may_be_numbers(vocabulary.unaccented, languages))
     rows = np.flatnonzero(marked & (vocabulary.lengths <= SHORT)).tolist()
     return {row: found for row in rows if (found := numbers.find_amount(corpus.wordings[row], words[row], languages))}
 

@@ -34,8 +34,11 @@ def predict_pairs(comparison: Comparison, weights: Weights) -> Pairs:
     sample = comparison.sample
     weights.check_features(comparison.names())
     vetoed = vetoes(sample.answers, comparison.profile.rows, sample.rows, comparison.cosines)
-    asked = _plausible(comparison) & ~vetoed
-    left, right = np.divmod(np.flatnonzero(np.triu(asked, 1) if comparison.is_within else asked), len(sample.rows))
+    if comparison.is_within:
+        vetoed |= vetoed.T  # Rounding could part a pair's two sides, and the moves end only if they agree.
+    left, right = np.divmod(np.flatnonzero(_plausible(comparison) & ~vetoed), len(sample.rows))
+    if comparison.is_within:
+        left, right = left[left < right], right[left < right]
     room = np.array(list(comparison.of_room().values()), np.float32)
     per_pair = np.ascontiguousarray(weights.hidden[:, : -len(room) - 1])
     # max(x + bias, 0) is max(x, -bias) + bias, which saves a pass over the hidden units.

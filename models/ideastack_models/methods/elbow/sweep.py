@@ -50,7 +50,8 @@ class Agreement:
         pairs, chances = self._pairs, self._chances.mean(axis=0)
         distances = np.ones(self._size * (self._size - 1) // 2)
         distances[condensed_index(self._size, pairs.left, pairs.right)] -= chances
-        distances[condensed_index(self._size, *np.nonzero(np.triu(pairs.vetoed, 1)))] = VETO
+        left, right = np.divmod(np.flatnonzero(pairs.vetoed), self._size)
+        distances[condensed_index(self._size, left[left < right], right[left < right])] = VETO
         tree = Tree(distances)
         joined = np.cumsum(tree.sizes[tree.children[: tree.merges_up_to(1 - 1e-6)]].prod(axis=1))
         merges = np.searchsorted(joined, SWEEP * chances.sum())
@@ -64,8 +65,10 @@ class Agreement:
         index, scale = scores[best]
         tastes = 1 / scale / (1 / scale).sum()
         break_even = BreakEven(tastes.astype(np.float32), float(tastes @ (self._luck + index * (0.5 - self._luck))))
-        gains = np.triu(break_even.gains(self._pairs), 1)
-        return _settle(sweep[best], gains + gains.T), break_even
+        gains, left, right = break_even.gains(self._pairs), self._pairs.left, self._pairs.right
+        gains[right, left] = gains[left, right]
+        np.fill_diagonal(gains, 0)
+        return _settle(sweep[best], gains), break_even
 
     def _expected(self, labels: Ints) -> tuple[Floats, Floats]:
         """For each taste, the index and its denominator."""

@@ -28,8 +28,9 @@ def vetoes(answers: Answers, left: Ints, right: Ints, cosines: Floats) -> NDArra
 
 def _opposites(answers: Answers, left: Ints, right: Ints, cosines: Floats) -> tuple[Ints, Ints]:
     subjects = answers.polarity.subjects
-    listed = (subjects[left][:, None] == subjects[right]) & (subjects[right] >= 0)
-    rows, columns = np.divmod(np.flatnonzero((cosines > SAME_SUBJECT) | listed), len(right))
+    checked, listed = cosines > SAME_SUBJECT, np.flatnonzero(subjects[left] >= 0)
+    checked[listed] |= subjects[left[listed], None] == subjects[right]
+    rows, columns = np.divmod(np.flatnonzero(checked), len(right))
     one, other, near = left[rows], right[columns], cosines[rows, columns]
     signs = answers.polarity.signs(one, other)
     products = (answers.leanings[left] @ answers.leanings[right].T)[rows, columns]
