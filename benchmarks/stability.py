@@ -16,7 +16,7 @@ from benchmarks.measuring import row
 
 SIZES = 500, 550, 600, 700, 900, 1150, 1500, 2000, 3000, 3800, 4900
 MORE = 100
-DRAWS = 3
+DRAWS = 10
 
 
 def read_texts(path: Path) -> list[str]:

@@ -32,10 +32,13 @@ def clauses(text: str) -> list[str]:
 
 def name_without(text: str, group: Group) -> str:
     """The group's name less what quotes `text`, unless a member says the same; "" if nothing is left."""
-    parts = group.name.split(NAME_SEPARATOR)
-    return NAME_SEPARATOR.join(
-        part for part in parts if not _quotes(part, text) or any(_quotes(part, item.text) for item in group.items)
-    )
+
+    def may_stay(part: str) -> bool:
+        if _is_whole(part, text):
+            return any(_is_whole(part, item.text) for item in group.items)
+        return not _quotes(part, text) or any(_quotes(part, item.text) for item in group.items)
+
+    return NAME_SEPARATOR.join(filter(may_stay, group.name.split(NAME_SEPARATOR)))
 
 
 def _whole_before_parts(wishes: Iterable[str]) -> Iterator[str]:
@@ -47,6 +50,10 @@ def _whole_before_parts(wishes: Iterable[str]) -> Iterator[str]:
     parts = [clause for name in too_long for clause in sorted(clauses(name), key=len, reverse=True)]
     yield from parts
     yield from (word for clause in parts for word in sorted(clause.split(), key=len, reverse=True))
+
+
+def _is_whole(part: str, text: str) -> bool:
+    return _letters(part) in map(_letters, as_shown(text).split(NAME_SEPARATOR))
 
 
 def _quotes(part: str, text: str) -> bool:

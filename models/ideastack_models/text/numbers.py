@@ -40,7 +40,7 @@ def find_amount(text: str, words: list[str], languages: Sequence[str]) -> Amount
 
 
 def may_be_numbers(words: Sequence[str], languages: Sequence[str]) -> list[bool]:
-    """A quick test that spares most texts the search: whether each word, unaccented, has a digit or begins as a number."""
+    """Whether each unaccented word has a digit, or begins as a number does. It spares most texts the search."""
     beginnings, parts = _beginnings(tuple(languages))
     return [word[:_BEGINNING] in beginnings or word.startswith(parts) or not word.isalpha() for word in words]
 
