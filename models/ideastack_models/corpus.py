@@ -54,13 +54,13 @@ class Corpus:
         cosines = np.zeros(len(self.texts), np.float32)
         for part in chunks(len(rows)):
             cosines[rows[part]] = np.einsum("ij,ij->i", self.vectors[rows[part]], means[labels[part]])
-        # Rounded, so that the two members of a pair tie and keep the room's order.
+        # Rounded, so that the two members of a pair tie and keep their order.
         return cosines.round(3)
 
 
 @dataclass(frozen=True)
 class Grouping:
-    """A label for each row of a room. A row at -1 is ungrouped, unless several items share its text."""
+    """A label for each row of a corpus. A row at -1 is ungrouped, unless several items share its text."""
 
     labels: Ints
     names: dict[int, str] = field(default_factory=dict)  # For labels that the method names itself.

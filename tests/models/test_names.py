@@ -55,6 +55,11 @@ def test_sentences_get_a_key_phrase_that_keeps_its_not():
     assert "not explain" in exercises
 
 
+def test_a_key_phrase_does_not_stop_short_of_its_not():
+    (name,) = names(["Das Essen in der Mensa schmeckt meistens überhaupt nicht gut"] * 2)
+    assert "schmeckt" not in name or "nicht" in name
+
+
 @settings(max_examples=25)
 @given(
     texts=st.lists(st.sampled_from([*SENTENCES, *HIKES, "x" * 80, "我希望" * 25, "<p>a hike</p>"]), max_size=12),

@@ -21,7 +21,7 @@ PER_WORD = 0.12  # What each word costs a phrase, as a share of the group's best
 PER_RANK = 0.05  # What a phrase gives up for coming from the next most typical text.
 PER_CUT = 0.3  # For an end that falls between two telling words, and so likely inside a phrase.
 IF_ALONE = 0.3  # One word seldom says enough.
-NEGATION_REACH = 3  # Words before a phrase.
+NEGATION_REACH = 3  # Words before a phrase, or after it.
 
 
 class KeyPhrases:
@@ -56,7 +56,7 @@ class KeyPhrases:
         return {word: weight / best for word, weight in weights.items()}
 
     def _spans(self, tokens: list[str], weights: dict[str, float]) -> Iterator[tuple[float, str]]:
-        """Those that begin and end on a word that says something. A span keeps the "not" that goes before it."""
+        """Those that begin and end on a word that says something. A span takes in a "not" that is near it."""
         words = [split_words(token) for token in tokens]
         worth = [max((weights.get(word, 0) for word in some), default=0) for some in words]
         denials = [at for at, some in enumerate(words) if is_negated(some)]
@@ -65,10 +65,11 @@ class KeyPhrases:
             opening = min((at for at in denials if 0 < start - at <= NEGATION_REACH), default=start)
             for end in ends[first : first + MAX_WORDS]:
                 if end - start < MAX_WORDS:
-                    length = end + 1 - opening
+                    closing = max((at + 1 for at in denials if 0 <= at - end <= NEGATION_REACH), default=end)
+                    length = closing + 1 - opening
                     cuts = (start - 1 in ends) + (end + 1 in ends)
                     score = sum(worth[start : end + 1]) - PER_WORD * length - IF_ALONE * (length == 1) - PER_CUT * cuts
-                    yield score, " ".join(tokens[opening : end + 1])
+                    yield score, " ".join(tokens[opening : closing + 1])
 
     @cached_property
     def _rarities(self) -> dict[str, float]:

@@ -4,7 +4,6 @@ wordfreq's own lookup loads a dictionary for each language into every process. S
 hash table of 32 MB that all processes map.
 """
 
-import sys
 import zlib
 from collections.abc import Sequence
 from functools import cache
@@ -97,7 +96,6 @@ def _table() -> _Table:
 def _write_table(folder: Path) -> None:
     import wordfreq
 
-    print("Indexing word frequencies, once", file=sys.stderr)
     lists = sorted(wordfreq.available_languages().items())
     entries = np.fromiter(
         (
