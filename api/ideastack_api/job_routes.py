@@ -44,7 +44,7 @@ def read_job(id: str) -> Response:
 @operation(jobs, "PATCH /v1/jobs/<id>", takes=JobChange, gives={200: Job}, headers=["Prefer"])
 def change_job(id: str) -> Response:
     """Move the deadline, regroup with other options, or retry"""
-    return _job_reply(_awaited(store().change(id, body(JobChange), owner())))
+    return _job_reply(_awaited(store().change(id, body(JobChange), owner(), idempotency())))
 
 
 @operation(jobs, "DELETE /v1/jobs/<id>", gives={204: None})
@@ -72,7 +72,7 @@ def withdraw_item(id: str, item: str) -> Response:
 
 @operation(jobs, "POST /v1/jobs/<id>/edits", takes=Edit, gives={200: Job})
 def edit_job(id: str) -> Response:
-    """Move items, and make, name or select groups"""
+    """Move items; make, name, select or release groups; or undo an edit"""
     return _job_reply(store().edit(id, body(Edit), owner(), idempotency()))
 
 

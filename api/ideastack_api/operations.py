@@ -54,7 +54,7 @@ def operation(
 
     def declare(view: View) -> View:
         blueprint.add_url_rule(path, view_func=view, methods=[method])
-        names = [*headers, "Idempotency-Key"] if method == "POST" else headers
+        names = [*headers, "Idempotency-Key"] if method in ("POST", "PATCH") else headers
         _operations.append(_Operation(method, path, view, takes, gives, names, needs_key))
         return view
 

@@ -80,7 +80,7 @@ class Client:
 
     def _request(self, method: str, path: str, body: object = None, wait: float = 0) -> bytes:
         headers = {"Prefer": f"wait={wait:.3f}"} if wait else {}
-        if method == "POST":
+        if method in ("POST", "PATCH"):
             headers["Idempotency-Key"] = secrets.token_hex(16)
         content = None if body is None else to_json(body)
         retries = _Retries(self.url, self._retry_for)
@@ -175,9 +175,14 @@ class RemoteJob:
         """Merge these options and group again; None restores a default. Also retries a failed job."""
         return self._call("PATCH", {"options": options})
 
-    def edit(self, groups: Sequence[Group | Mapping[str, Any]] = (), ungrouped: Sequence[str] = ()) -> Job:
-        """Each group has any of `id`, `name`, `items` and `selected`; the listed items move there."""
-        return self._call("POST", {"groups": groups, "ungrouped": ungrouped}, "/edits")
+    def edit(
+        self, groups: Sequence[Group | Mapping[str, Any]] = (), ungrouped: Sequence[str] = (), **fields: Any
+    ) -> Job:
+        """Each group has any of `id`, `name`, `items` and `selected`; the listed items move there.
+
+        `fields` are an edit's others, such as `release`, `id` and `undo`.
+        """
+        return self._call("POST", {"groups": groups, "ungrouped": ungrouped, **fields}, "/edits")
 
     def delete(self) -> None:
         self._client._request("DELETE", self._path)

@@ -32,10 +32,19 @@ class GroupEdit(Input):
 
 
 class Edit(Input):
-    """Applied whole or not at all. Resending the earlier groups undoes it."""
+    """Applied whole or not at all. Regroups leave every listed group as it is."""
 
+    id: Id | None = Field(None, description="Of your own choosing, to undo this edit by")
     groups: Annotated[list[GroupEdit], Field(max_length=MAX_ITEMS), FailFast()] = Field([])
     ungrouped: ItemIds = Field([], description="These leave their groups")
+    release: Annotated[list[Id], Field(max_length=MAX_ITEMS), FailFast()] = Field(
+        [], description="Groups that regroups may change again"
+    )
+    duplicates: StrictBool = Field(False, description="Whether each item takes along those with the same text")
+    revive: StrictBool = Field(True, description="Whether a group that has vanished is made again, or refused")
+    undo: Id | None = Field(
+        None, description="Sent alone: an earlier edit to take back, but for what has changed since"
+    )
 
     def moves(self) -> dict[str, str]:
         """The field that names each item to move."""
@@ -47,6 +56,12 @@ class Edit(Input):
                     raise IdeastackError(f"This item is also at {fields[id]}", field=f"{name}.{at}")
                 fields[id] = f"{name}.{at}"
         return fields
+
+    @model_validator(mode="after")
+    def _undoes_alone(self) -> "Edit":
+        if self.undo and (self.id or self.groups or self.ungrouped or self.release):
+            raise IdeastackError("An undo is an edit of its own; send nothing with it", field="undo")
+        return self
 
     @model_validator(mode="after")
     def _lists_no_group_twice(self) -> "Edit":

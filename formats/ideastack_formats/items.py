@@ -1,5 +1,6 @@
 """Items, and the limits on them."""
 
+import unicodedata
 from collections.abc import Sequence
 from typing import Annotated
 
@@ -53,6 +54,11 @@ Items = Annotated[
 def texts_by_id(items: Sequence[str | Item]) -> dict[str, str]:
     """A string's id is its position."""
     return dict((str(at), item) if isinstance(item, str) else (item.id, item.text) for at, item in enumerate(items))
+
+
+def duplicate_key(text: str) -> str:
+    """What identical answers have in common, whatever their letter case and spacing."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
 def id_order(id: str) -> tuple[int, str]:

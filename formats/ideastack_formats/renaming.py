@@ -5,8 +5,9 @@ import unicodedata
 from collections.abc import Collection, Iterable, Iterator
 from itertools import count
 
+from ideastack_formats.items import Item
 from ideastack_formats.markup import without_markup
-from ideastack_formats.results import NAME_SEPARATOR, Group
+from ideastack_formats.results import NAME_SEPARATOR
 
 MAX_NAME_CHARACTERS = 60
 _CLAUSE_END = re.compile(r"[.,;:!?…]+(?:\s|$)|\s[-–—/]\s|[()\[\]\"“”«»。、，；！？]")
@@ -30,15 +31,15 @@ def clauses(text: str) -> list[str]:
     return [clause for part in _CLAUSE_END.split(text) if (clause := part.strip())]
 
 
-def name_without(text: str, group: Group) -> str:
-    """The group's name less what quotes `text`, unless a member says the same; "" if nothing is left."""
+def name_without(text: str, name: str, members: Collection[Item]) -> str:
+    """A group's name less what quotes `text`, unless a member says the same; "" if nothing is left."""
 
     def may_stay(part: str) -> bool:
         if _is_whole(part, text):
-            return any(_is_whole(part, item.text) for item in group.items)
-        return not _quotes(part, text) or any(_quotes(part, item.text) for item in group.items)
+            return any(_is_whole(part, item.text) for item in members)
+        return not _quotes(part, text) or any(_quotes(part, item.text) for item in members)
 
-    return NAME_SEPARATOR.join(filter(may_stay, group.name.split(NAME_SEPARATOR)))
+    return NAME_SEPARATOR.join(filter(may_stay, name.split(NAME_SEPARATOR)))
 
 
 def _whole_before_parts(wishes: Iterable[str]) -> Iterator[str]:

@@ -7,7 +7,8 @@ from typing import Any
 
 from pydantic_core import from_json, to_json
 
-from ideastack_formats.arrangement import Arrangement, Notes
+from ideastack_formats.arrangement import Arrangement
+from ideastack_formats.arrangement.notes import Notes
 from ideastack_formats.jobs import Job, Status
 from ideastack_formats.options import Options
 from ideastack_formats.results import Result
@@ -71,10 +72,10 @@ class Record:
         return Options.model_validate_json(self.content["options"] or b"{}")
 
     def arrangement(self) -> Arrangement | None:
-        result, notes = self.content["result"], self.content["notes"]
-        return (
-            Arrangement(Result.model_validate_json(result), Notes.model_validate_json(notes or "")) if result else None
-        )
+        if not self.content["result"]:
+            return None
+        result = Result.model_validate_json(self.content["result"])
+        return Arrangement(result, Notes.stored_with(result, self.content["notes"] or b""))
 
     def job(self) -> Job:
         return Job.model_validate_json(self.json())

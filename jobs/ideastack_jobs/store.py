@@ -7,7 +7,6 @@ from typing import Any
 
 from pydantic_core import to_json
 
-from ideastack_formats.arrangement import Arrangement
 from ideastack_formats.edits import Edit
 from ideastack_formats.items import MAX_BYTES, Item
 from ideastack_formats.jobs import Closing, JobChange, NewJob
@@ -84,12 +83,15 @@ class Store:
             unchanged = set(map(bytes.decode, values[0]))
             sending = [item for item in sending if isinstance(item, Item) and item.id not in unchanged]
 
-    def change(self, id: str, change: JobChange, owner: str | None = None) -> Record:
+    def change(self, id: str, change: JobChange, owner: str | None = None, once: Idempotency | None = None) -> Record:
         while True:
-            record = self.read_whole(id, owner)
+            record = self.read_whole(id, owner, once)
+            if record.state.replayed:
+                return record
             options = record.options if change.options is None else self._merged(record, change.options)
             payload = "" if change.options is None else _stored_options(options)
-            verdict, values = self._run("change", id, payload, **_seen(record), **_closing(change), **_traits(options))
+            arguments = _seen(record) | _closing(change) | _traits(options) | _once(once)
+            verdict, values = self._run("change", id, payload, **arguments)
             if verdict == "count":
                 raise options.too_many_items()
             if verdict == "ok":
@@ -116,8 +118,7 @@ class Store:
             record = self.read_whole(id, owner)
             arrangement = record.arrangement()
             if arrangement:
-                # Any word of a topics result may have come from this item.
-                arrangement.withdraw(arrangement.items().keys() if arrangement.notes.of_words else {item})
+                arrangement.withdraw({item})
             verdict, _ = self._run(
                 "withdraw",
                 id,
@@ -138,8 +139,6 @@ class Store:
         with validating("options"):
             options = Options.model_validate(record.options.model_dump(exclude_unset=True) | changes)
         self.settings.allowed(options).check_judge()
-        if not options.traits.groups_items and (record.arrangement() or Arrangement()).notes.placed:
-            raise IdeastackError("This would lose the host's edits; make a new job", field="options.method", status=409)
         return options
 
     def _run(self, name: str, id: str, *payloads: str | bytes, **arguments: Any) -> tuple[str, list[Any]]:

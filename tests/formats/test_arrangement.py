@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ideastack_formats.arrangement import Arrangement
+from ideastack_formats.arrangement.editing import MAX_TRACES
 from ideastack_formats.edits import Edit
 from ideastack_formats.items import Item
 from ideastack_formats.options import Options
@@ -30,6 +31,10 @@ def shape(arrangement):
     return {g.id: (g.name, "".join(item.id for item in g.items)) for g in arrangement.result.groups}
 
 
+def loose(arrangement):
+    return "".join(item.id for item in arrangement.result.ungrouped)
+
+
 def test_an_edit_moves_makes_names_and_drops_emptied_groups():
     arrangement = arranged("abc", "de", ungrouped="f")
     arrangement.edit(Edit(groups=[{"id": "g1", "name": "Mine", "items": ["d"]}, {"items": ["e"]}], ungrouped=["c"]))
@@ -55,6 +60,8 @@ def test_resending_the_earlier_groups_undoes_any_edit(moves):
         ({"groups": [{"id": "g1", "items": ["a"]}], "ungrouped": ["a"]}, "ungrouped.0"),
         ({"groups": [{"id": "g9", "items": ["a"]}]}, "groups.0.id"),
         ({"groups": [{"name": "Empty"}]}, "groups.0.items"),
+        ({"release": ["g01"]}, "release.0"),
+        ({"undo": "never"}, "undo"),
     ],
 )
 def test_a_bad_edit_names_its_field(edit, field):
@@ -67,8 +74,10 @@ def test_a_regroup_leaves_what_the_host_did_and_reuses_no_id():
     arrangement = arranged("abc", "de", "fg", ungrouped="h")
     arrangement.edit(Edit(groups=[{"id": "g2", "name": "Mine"}], ungrouped=["c"]))
     arrangement.regroup(result("abcd", "fg", "eh"), Options())
-    assert shape(arrangement) == {"g2": ("Mine", "deh"), "g3": ("fff", "fg"), "g4": ("aaa", "ab")}
-    assert [item.id for item in arrangement.result.ungrouped] == ["c"]
+    assert shape(arrangement) == {"g2": ("Mine", "de"), "g3": ("fff", "fg"), "g1": ("aaa", "ab")}
+    assert loose(arrangement) == "ch"
+    arrangement.regroup(result("abcdfgeh"), Options())
+    assert shape(arrangement) == {"g2": ("Mine", "de"), "g4": ("aaa", "abfgh")}
 
 
 def test_kept_groups_count_towards_max_groups():
@@ -121,3 +130,115 @@ def test_a_late_answer_takes_along_no_item_that_the_host_left_out():
     arrangement.edit(Edit(ungrouped=["c"]))
     arrangement.add_late({"x": "xxx", "y": "yyy"}, result("ab", "cx", "dy"), Options())
     assert shape(arrangement) == {"g1": ("aaa", "ab"), "g2": ("ddd", "dy")}
+
+
+def test_a_released_group_is_regrouped_again():
+    arrangement = arranged("abc", "de")
+    arrangement.edit(Edit(groups=[{"id": "g2", "items": ["c"]}]))
+    arrangement.edit(Edit(release=["g2"]))
+    arrangement.regroup(result("abc", "de"), Options())
+    assert sorted(shape(arrangement).values()) == [("aaa", "abc"), ("ddd", "de")]
+
+
+def test_a_late_duplicate_goes_where_its_twin_is():
+    arrangement = arranged("abc", "de", ungrouped="f")
+    arrangement.edit(Edit(groups=[{"id": "g2", "items": ["a"]}], ungrouped=["b"]))
+    late = {"x": "AAA", "y": " bbb", "z": "fff"}
+    arrangement.add_late(late, result("abcxy", "defz"), Options())
+    assert (shape(arrangement)["g2"], loose(arrangement)) == (("ddd", "deax"), "bfyz")
+    arrangement.regroup(result("abcxy", "defz"), Options())
+    assert (shape(arrangement)["g2"], loose(arrangement)) == (("ddd", "deax"), "bcy")
+
+
+def test_a_duplicate_that_comes_with_a_regroup_goes_where_its_twin_is():
+    arrangement, fresh = arranged("abc"), result("abcxy")
+    arrangement.edit(Edit(groups=[{"name": "Mine", "items": ["a"]}], ungrouped=["b"]))
+    fresh.groups[0].items[3].text, fresh.groups[0].items[4].text = "aaa", "bbb"
+    arrangement.regroup(fresh, Options())
+    assert (shape(arrangement), loose(arrangement)) == ({"g2": ("Mine", "ax")}, "bcy")
+
+
+def test_a_new_text_moves_a_late_member_of_the_hosts_group_but_not_one_that_the_host_had_there():
+    arrangement = arranged("ab", "de")
+    arrangement.edit(Edit(groups=[{"id": "g1", "name": "Mine"}]))
+    arrangement.add_late({"x": "xxx"}, result("abx", "de"), Options())
+    arrangement.add_late({"a": "new", "x": "newer"}, result("adex"), Options())
+    assert shape(arrangement) == {"g1": ("Mine", "ab"), "g2": ("ddd", "dex")}
+
+
+def test_duplicates_move_together_and_come_back_together():
+    arrangement = arranged("abc", "de")
+    arrangement.add_late({"x": "aaa"}, result(), Options())
+    arrangement.edit(Edit(id="1", groups=[{"id": "g2", "items": ["a"]}], duplicates=True))
+    arrangement.add_late({"y": "aaa"}, result(), Options())
+    assert shape(arrangement)["g2"] == ("ddd", "deaxy")
+    arrangement.edit(Edit(undo="1"))
+    assert shape(arrangement) == {"g1": ("aaa", "abcxy"), "g2": ("ddd", "de")}
+
+
+def test_a_vanished_group_is_refused_if_it_is_not_to_be_revived():
+    arrangement = arranged("abc", "de")
+    arrangement.edit(Edit(ungrouped=["d", "e"]))
+    with pytest.raises(IdeastackError, match="no longer there"):
+        arrangement.edit(Edit(groups=[{"id": "g2", "items": ["a"]}], revive=False))
+
+
+CHANGES = st.tuples(
+    st.dictionaries(st.sampled_from("abcdef"), st.sampled_from(["g1", "g2", None, "out"])),
+    st.sampled_from([{}, {"name": "Other"}, {"selected": True}, {"name": "aaa", "selected": False}]),
+    st.lists(st.sampled_from(["g1", "g2"])),
+)
+
+
+@given(st.lists(CHANGES, max_size=4))
+def test_undoing_edits_in_turn_restores_each_earlier_result_and_what_was_the_hosts(changes):
+    def state():
+        return arrangement.result.model_dump(), arrangement.notes.model_dump(include={"kept", "placed"})
+
+    arrangement, states = arranged("abc", "de", ungrouped="f"), []
+    for moves, fields, release in changes:
+        to = {id: [item for item, target in moves.items() if target == id] for id in moves.values()}
+        groups = [{"id": id, "items": items, **fields} for id, items in to.items() if id != "out"]
+        states.append(state())
+        arrangement.edit(Edit(id=str(len(states)), groups=groups, ungrouped=to.get("out", []), release=release))
+    while states:
+        arrangement.edit(Edit(undo=str(len(states))))
+        assert state() == states.pop()
+
+
+def test_an_undo_skips_what_another_has_changed_and_leaves_their_group_theirs():
+    arrangement = arranged("abc", "de", "fg")
+    arrangement.edit(Edit(id="A", groups=[{"id": "g2", "name": "A's", "selected": True, "items": ["a", "b"]}]))
+    arrangement.edit(Edit(groups=[{"id": "g2", "name": "B's"}, {"id": "g3", "items": ["b"]}]))
+    arrangement.edit(Edit(undo="A"))
+    arrangement.regroup(result("abcdefg"), Options())
+    assert shape(arrangement) == {"g3": ("fff", "fgb"), "g1": ("aaa", "ac"), "g2": ("B's", "de")}
+    assert not any(group.selected for group in arrangement.result.groups)
+
+
+def test_an_undo_finds_a_group_that_a_regroup_has_renumbered():
+    arrangement = arranged("abc", "de")
+    arrangement.edit(Edit(id="1", ungrouped=["a"]))
+    arrangement.regroup(result("abcde"), Options())
+    arrangement.edit(Edit(undo="1"))
+    assert [members for _, members in shape(arrangement).values()] == ["abcde"]
+
+
+@pytest.mark.parametrize("change", [{"id": "g1", "name": "Food"}, {"id": "g2", "items": ["a", "b", "c"]}])
+def test_an_undo_never_brings_back_a_withdrawn_text_as_a_name(change):
+    arrangement = arranged("abc", "de")
+    arrangement.edit(Edit(id="1", groups=[change]))
+    arrangement.withdraw({"a"})
+    assert "aaa" not in arrangement.notes.model_dump_json()
+    arrangement.edit(Edit(undo="1"))
+    assert shape(arrangement) == {"g1": ("bbb", "bc"), "g2": ("ddd", "de")}
+
+
+def test_an_edit_too_old_to_undo_still_keeps_its_group():
+    arrangement = arranged("abc", "de")
+    for number in range(MAX_TRACES + 1):
+        arrangement.edit(Edit(id=str(number), groups=[{"id": "g2" if number else "g1", "name": f"No. {number}"}]))
+    with pytest.raises(IdeastackError, match="too old"):
+        arrangement.edit(Edit(undo="0"))
+    arrangement.regroup(result("abcde"), Options())
+    assert shape(arrangement)["g1"] == ("No. 0", "abc")

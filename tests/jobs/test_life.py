@@ -170,6 +170,32 @@ def test_withdrawing_a_review_takes_its_words_out_of_the_topics(world):
         world.store.add(id, ["more"])
 
 
+@pytest.mark.parametrize("method", ["topics", "ward"])
+def test_details_name_groups_by_the_ids_that_a_regroup_gave_them(world, method):
+    id = world.finished([*ANSWERS, "pizzas", "hikes"], options={"detail": -2})
+    world.edit(id, groups=[{"items": ["0", "11"]}])
+    world.change(id, options={"method": method, "detail": None})
+    world.work()
+    result = world.job(id).result
+    texts = {group.id: {item.text for item in group.items} for group in result.groups}
+    topics = {topic["group"]: topic["words"] for topic in result.details.get("after", []) if topic["group"]}
+    listed = topics or result.details["axes"]
+    assert listed and all(texts[id] & set(members) for id, members in listed.items())
+
+
+def test_corrections_wait_behind_topics_and_lose_what_is_withdrawn_meanwhile(world):
+    id = world.finished(ANSWERS)
+    world.edit(id, groups=[{"name": "Mine", "items": ["0", "11", "12"]}])
+    for method in "topics", "elbow":
+        world.change(id, options={"method": method})
+        world.work()
+        if method == "topics":
+            world.store.withdraw(id, "12")
+            assert b"violin" not in b"".join(world.redis.hvals(f"ideastack:job:{id}:content"))
+    (mine,) = (group for group in world.job(id).result.groups if group.name == "Mine")
+    assert [item.id for item in mine.items] == ["0", "11"]
+
+
 def test_deleting_and_expiring_leave_nothing_of_a_job(world):
     deleted, expired = world.finished(with_ids(ANSWERS)), world.finished(ANSWERS)
     world.store.add(deleted, with_ids(["late"], 99))

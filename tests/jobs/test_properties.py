@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 from tests.world import ANSWERS, places, with_ids
 
 TEXTS = [*ANSWERS, "", "hike", "PIZZA", "nager", "🍕"]
+LABELS = [{"name": "Mine"}, {"selected": True}]
 
 
 @settings(max_examples=40)
@@ -102,3 +103,43 @@ def test_no_interleaving_loses_an_item_or_an_edit(world, data):
     world.work()
     assert check().keys() == texts.keys()
     assert world.job(id).status == "done"
+
+
+@settings(max_examples=60)
+@given(data=st.data())
+def test_a_regroup_leaves_the_hosts_groups_as_they_are_and_duplicates_stay_together(world, data):
+    id, hosts = world.reset().finished(with_ids(ANSWERS)), set()
+    for turn in range(data.draw(st.integers(3, 12))):
+        before = world.job(id).result
+        item = data.draw(st.sampled_from(sorted(places(before))))
+        group = data.draw(st.sampled_from([None, *(group.id for group in before.groups)]))
+        action = data.draw(st.sampled_from(["move", "label", "ungroup", "release", "add", "withdraw", "regroup"]))
+        if action == "move" or (action == "label" and group):
+            fields = {"items": [item]} if action == "move" else data.draw(st.sampled_from(LABELS))
+            after = world.edit(id, groups=[{"id": group, **fields}], duplicates=True).result
+            hosts.add(group or places(after)[item])
+        elif action == "ungroup":
+            world.edit(id, ungrouped=[item], duplicates=True)
+        elif action == "release" and group:
+            world.edit(id, release=[group])
+            hosts.discard(group)
+        elif action == "add":
+            world.store.add(id, with_ids([data.draw(st.sampled_from(TEXTS))], 100 + turn))
+        elif action == "withdraw":
+            world.store.withdraw(id, item)
+        elif action == "regroup":
+            if data.draw(st.booleans()):
+                world.change(id, options={"method": "topics", "detail": None})
+                world.work()
+            world.change(id, options={"method": "elbow", "detail": data.draw(st.integers(-2, 2))})
+            world.work()
+            assert shown(world.job(id).result, hosts) == shown(before, hosts)
+        world.work()
+        after = world.job(id).result
+        homes = {(item.text.lower(), group.id) for group in after.groups for item in group.items}
+        homes |= {(item.text.lower(), None) for item in after.ungrouped}
+        assert len(homes) == len(dict(homes))
+
+
+def shown(result, ids):
+    return {group.id: (group.name, group.selected, group.items) for group in result.groups if group.id in ids}

@@ -68,7 +68,7 @@ class GroupingStep:
             arrangement.regroup(self._afresh, self._options)
         if arrangement.notes.of_words:
             # A withdrawal since the claim has asked for a regroup; until then, no word may show.
-            arrangement.withdraw(arrangement.items().keys() if withdrawn & texts.keys() else ())
+            arrangement.withdraw(withdrawn & texts.keys())
             return arrangement
         arrangement.withdraw(withdrawn)
         items = arrangement.items()

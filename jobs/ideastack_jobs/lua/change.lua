@@ -25,5 +25,6 @@ if job.failed or ARGV[3] ~= '' then
     job.handed, job.unsent, job.unsent_since = 0, job.work, now
   end
 end
+remember_request(job)
 commit(job)
 return reply(job, 'result')

@@ -1,0 +1,35 @@
+"""Each way in which a stored result changes: an edit or its undoing, a withdrawal, a late answer, a regroup."""
+
+from collections.abc import Collection, Mapping
+
+from ideastack_formats.arrangement.editing import apply_edit, undo_edit
+from ideastack_formats.arrangement.layout import Layout
+from ideastack_formats.arrangement.regrouping import place_late, regroup
+from ideastack_formats.edits import Edit
+from ideastack_formats.options import Options
+from ideastack_formats.results import Result
+
+
+class Arrangement(Layout):
+    def edit(self, edit: Edit) -> None:
+        if edit.undo is None:
+            apply_edit(self, edit)
+        else:
+            undo_edit(self, edit.undo)
+
+    def withdraw(self, ids: Collection[str]) -> None:
+        """Remove items, from generated names and details too."""
+        if self.notes.of_words and ids:
+            if self.notes.shelved:
+                Layout(self.notes.shelved, self.notes).remove(ids)
+            self.result = Result(groups=[], ungrouped=[])  # Any of the words may have come from them.
+        else:
+            self.remove(ids)
+
+    def add_late(self, late: Mapping[str, str], fresh: Result, options: Options) -> None:
+        """Put each new or replaced item with its duplicate, or where a `fresh` grouping puts it. Nothing else moves."""
+        place_late(self, late, fresh, options)
+
+    def regroup(self, fresh: Result, options: Options) -> None:
+        """Take a `fresh` grouping, except for the host's groups and what the host ungrouped."""
+        regroup(self, fresh, options)

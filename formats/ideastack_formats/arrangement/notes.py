@@ -1,0 +1,60 @@
+"""The private side of a result: what the host did, and how to take it back."""
+
+from typing import Self
+
+from pydantic import Field
+
+from ideastack_formats.results import Result
+from ideastack_formats.shape import Output
+
+FOR_GOOD = ""  # In place of an edit's id, where the edit cannot be undone.
+
+
+class Label(Output):
+    """What a group shows beside its members."""
+
+    name: str | None  # None stands for the generated name, which a withdrawal may change.
+    selected: bool
+
+
+class Origin(Output):
+    """Where an edit took some items from."""
+
+    group: str | None  # None is ungrouped.
+    positions: dict[str, int]  # By item.
+    mates: list[str] = Field([])  # Some that stayed, to find the group by once a regroup has given it another id.
+    label: Label | None = None
+
+
+class Trace(Output):
+    """What an edit changed."""
+
+    origins: list[Origin]
+    targets: dict[str, str | None]  # By item: its new group.
+    labels: dict[str, tuple[Label, Label]]  # By group: before and after.
+    were_placed: set[str]
+    released: dict[str, set[str]]
+    duplicates: bool
+
+
+class Notes(Output):
+    last_group: int = 0  # Ids run from g1 to this, and are never given out again.
+    kept: dict[str, set[str]] = Field(default_factory=dict)  # The host's groups, and the edits that made them so.
+    placed: set[str] = Field(default_factory=set)  # Items that the host ungrouped.
+    joined: set[str] = Field(default_factory=set)  # Late items in the host's groups, which no edit has listed.
+    generated: dict[str, str] = Field(default_factory=dict)  # A group with any other name was named by the host.
+    cohesions: dict[str, float] = Field(default_factory=dict)  # Of groups that the host changed, for an undo.
+    traces: dict[str, Trace] = Field(default_factory=dict)  # By the edit's id, oldest first.
+    of_words: bool = False  # The groups hold the items' words.
+    shelved: Result | None = None  # Meanwhile, the items as the host had them.
+
+    @classmethod
+    def stored_with(cls, result: Result, stored: bytes) -> Self:
+        notes = cls.model_validate_json(stored)
+        if "kept" not in notes.model_fields_set:  # Format 1 marked the members of the host's groups as placed.
+            for group in result.groups:
+                renamed = notes.generated.get(group.id, group.name) != group.name
+                if renamed or group.selected or any(item.id in notes.placed for item in group.items):
+                    notes.kept[group.id] = {FOR_GOOD}
+            notes.placed &= {item.id for item in result.ungrouped}
+        return notes
