@@ -87,9 +87,9 @@ def _visit(browser: Browser, url: str) -> Iterator[Page]:
 def _use(page: Page) -> dict[str, float]:
     figures = {"open a job by its link": _timed(page, "start = 0", "$('#board .card')")}
     page.locator("#board .card").first.click()
-    figures["move a card"] = _timed(page, "$('#new-stack').click()", "$('#dock').hidden || !$('#toast').hidden")
+    figures["move a card"] = _timed(page, "$('#new-stack').click()", "$('#saving').hidden")
     if page.locator("#toast").is_visible():
-        raise RuntimeError(page.locator("#toast-text").inner_text())
+        raise RuntimeError(page.locator("#toast").inner_text())
     for name, query in (("search, first letter", "e"), ("search, next letter", "es"), ("clear the search", "")):
         typing = f"$('#search').value = '{query}'; $('#search').dispatchEvent(new Event('input'))"
         figures[name] = _timed(page, typing, "true")

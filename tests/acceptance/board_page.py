@@ -5,12 +5,18 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.board import chromium
+from benchmarks.stack import until
 
 PATIENCE_MS = 45_000  # Only a failing test waits so long, or one on a very busy machine.
 STACKS = {"walks": ["hiking", "a long hike"], "food": ["pizza", "Pizza", "pasta"], "rest": ["sleep", "nap"]}
+ANSWERS = ["hiking", "go hiking", "a long hike", "pizza", "order pizza", "eat pizza", "sleep", "sleep in", "<b>nap</b>"]
 LOOSE = ["juggling", "taxes"]
 
 expect.set_options(timeout=PATIENCE_MS)
+
+
+def texts_of(group):
+    return [item["text"] for item in group["items"]]
 
 
 class Board:
@@ -36,6 +42,11 @@ class Board:
         groups = [{"name": name, "items": [next(ids) for _ in members]} for name, members in stacks.items()]
         self.send("POST", f"{self.path}/edits", {"groups": groups, "ungrouped": list(ids)})
 
+    def example(self):
+        """The example's 40 answers, as the model groups them."""
+        self.create(**self.send("GET", "/board/example.json").json())
+        return self.open()
+
     def open(self):
         self.page.goto(f"{self.url}/#{self.path.rpartition('/')[2]}")
         expect(self.page.locator("#tools")).to_be_visible()
@@ -59,7 +70,62 @@ class Board:
     def shows(self, name, *texts):
         expect(self.stack(name).locator(".text")).to_have_text(list(texts))
 
+    def home(self, text):
+        """The saved group that holds this text; None if it is ungrouped."""
+        groups = self.job()["result"]["groups"]
+        return next((group for group in groups if text in texts_of(group)), None)
+
+    def holding(self, text):
+        return self.page.locator(".stack").filter(has=self.card(text))
+
+    def add(self, *texts):
+        self.send("POST", f"{self.path}/items", {"items": texts})
+        self.settle()
+
+    def move(self, text, beside):
+        self.card(text).click()
+        self.button("Move to…").click()
+        self.page.locator(f"#move-targets [value={self.home(beside)['id']}]").click()
+        expect(self.holding(beside).locator(".text").get_by_text(text, exact=True)).to_be_visible()
+
+    def rename(self, text, name):
+        self.holding(text).locator(".name").click()
+        self.page.keyboard.type(f"{name}\n")
+
+    def slide(self, key):
+        with self.page.expect_response(lambda response: response.request.method == "PATCH"):
+            self.page.get_by_role("slider").press(key)
+        self.settle()
+
+    def choose_method(self, method):
+        with self.page.expect_response(lambda response: response.request.method == "PATCH"):
+            self.page.get_by_label("Method").select_option(method)
+        self.settle()
+
+    def withdraw_picked(self):
+        self.button("Withdraw").click()
+        self.page.get_by_role("dialog").get_by_role("button", name="Withdraw").click()
+
+    def export(self, format):
+        if not self.page.locator("#export-dialog").is_visible():
+            self.button("Export").click()
+        with self.page.expect_download() as download:
+            self.page.locator("#export-dialog").get_by_role("button", name=format).click()
+        return download.value
+
+    def choose_file(self, name, data):
+        self.page.goto(self.url)
+        self.page.locator("#file").set_input_files({"name": name, "mimeType": "text/csv", "buffer": data})
+
+    def settle(self):
+        """Wait until every change is saved, the job is done, and the page shows that version."""
+        expect(self.page.locator("#saving")).to_be_hidden()
+        version = self.send("GET", self.path).json()["version"]
+        shown = "async () => (await import('./board/round.js')).round.job.version"
+        until(lambda: self.page.evaluate(shown) >= version)
+
     def is_done(self):
+        expect(self.page.locator("#export")).to_be_visible()
         expect(self.page.locator("#export")).to_be_enabled()
         expect(self.page.locator("#progress")).to_be_hidden()
 

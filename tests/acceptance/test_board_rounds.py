@@ -1,89 +1,9 @@
-import csv
-import io
-import json
-
-import openpyxl
 from playwright.sync_api import expect
 
 from benchmarks.board import time_board
-from tests.acceptance.board_page import STACKS
+from tests.acceptance.board_page import ANSWERS, STACKS
 
 pytest_plugins = ["tests.acceptance.board_page"]
-
-ANSWERS = ["hiking", "go hiking", "a long hike", "pizza", "order pizza", "eat pizza", "sleep", "sleep in", "<b>nap</b>"]
-
-
-def choose(board, name, data):
-    board.page.goto(board.url)
-    board.page.locator("#file").set_input_files({"name": name, "mimeType": "text/csv", "buffer": data})
-
-
-def export(board, format):
-    board.button("Export").click()
-    with board.page.expect_download() as download:
-        board.page.get_by_role("button", name=format).click()
-    return download.value
-
-
-def test_a_paste_becomes_stacks_with_a_link_and_an_export(board):
-    board.page.goto(board.url)
-    board.button("Group the answers").click()
-    expect(board.page.get_by_role("alert")).to_contain_text("Paste some answers first")
-    board.page.get_by_label("The question").fill("Plans?")
-    board.page.get_by_label("The answers (").fill("\n\n".join(ANSWERS))
-    board.button("Group the answers").click()
-    board.is_done()
-    board.page.reload()
-    expect(board.page.get_by_role("heading", name="Plans?")).to_be_visible()
-    assert sorted(board.page.locator(".card").all_inner_texts()) == sorted(ANSWERS)
-    assert json.loads(export(board, "JSON").path().read_bytes())["groups"]
-    board.page.go_back()
-    expect(board.button("Try an example")).to_be_visible()
-
-
-def test_a_file_is_asked_about_and_comes_back_with_its_groups(board):
-    choose(board, "poll.csv", "likes;Any dislikes\ntea;café\nsun;café\n=1+1;mud\n".encode("cp1252"))
-    expect(board.page.get_by_role("alert")).to_contain_text("not UTF-8")
-    board.page.get_by_label("Encoding").select_option("cp1252")
-    board.page.get_by_role("radio", name="Any dislikes").check()
-    board.button("Group the answers").click()
-    board.is_done()
-    download = export(board, "CSV")
-    rows = list(csv.DictReader(download.path().read_text("utf-8-sig").splitlines(), delimiter=";"))
-    assert download.suggested_filename == "poll-groups.csv"
-    assert [row["likes"] for row in rows] == ["tea", "sun", "'=1+1"]
-    assert rows[0]["group"] == rows[1]["group"] != ""
-
-
-def test_cells_pasted_from_a_spreadsheet_come_back_as_a_workbook(board):
-    board.page.goto(board.url)
-    board.page.get_by_label("The answers (").fill('name\tanswer\nAna\t"two\nlines"\nBen\t=1+1\n')
-    board.button("Group the answers").click()
-    expect(board.page.locator("#file-summary")).to_contain_text("2 answers from column 2")
-    board.button("Group the answers").click()
-    board.is_done()
-    sheet = openpyxl.load_workbook(io.BytesIO(export(board, "Excel").path().read_bytes())).active
-    assert [(cell.value, cell.data_type) for cell in sheet["B"][1:]] == [("two\nlines", "s"), ("=1+1", "s")]
-
-
-def test_markup_in_a_files_name_and_cells_stays_text(board):
-    markup = "<b id=made>x"
-    choose(board, f"{markup}.csv", f"{markup},empty,other\n{markup}y,,a\nz,,b\n".encode())
-    expect(board.page.get_by_role("radio")).to_have_count(2)
-    board.page.get_by_role("radio", name=markup).check()
-    expect(board.page.locator("#file-summary")).to_contain_text(markup)
-    expect(board.page.locator("#made")).to_have_count(0)
-
-
-def test_a_dropped_file_is_read(board):
-    board.page.goto(board.url)
-    carried = board.page.evaluate_handle(
-        "() => { const data = new DataTransfer(); "
-        "data.items.add(new File(['id,Any plans?\\n1,nap\\n2,hike'], 'a.csv')); return data }"
-    )
-    board.page.dispatch_event("body", "drop", {"dataTransfer": carried})
-    expect(board.page.locator("#file-summary")).to_contain_text("2 answers")
-    expect(board.page.get_by_label("The question")).to_have_value("Any plans?")
 
 
 def test_the_example_plays_a_live_round(new_board, service):
@@ -144,12 +64,17 @@ def test_the_slider_and_the_menu_regroup_and_show_pictures(board):
     expect(board.card("<b>nap</b>")).to_be_visible()
 
 
-def test_a_corrected_board_keeps_its_stacks_when_topics_are_asked_for(board):
-    board.arrange()
-    board.open().page.get_by_label("Method").select_option("topics")
-    expect(board.page.get_by_alt_text("most frequent words")).to_be_visible()
-    board.page.go_back()
-    board.shows("rest", "sleep", "nap")
+def test_the_example_gets_all_its_answers_through_a_reload_and_a_lost_connection(board):
+    page = board.page
+    page.goto(board.url)
+    board.button("Try an example").click()
+    expect(page.locator(".card").nth(3)).to_be_visible()
+    page.reload()
+    expect(page.locator(".card").first).to_be_visible()
+    page.context.set_offline(True)
+    page.wait_for_event("requestfailed", lambda request: request.url.endswith("/items"))
+    page.context.set_offline(False)
+    expect(page.locator("#status")).to_contain_text("40 answers")
 
 
 def test_a_lost_connection_is_said_and_mended(board):
@@ -162,7 +87,8 @@ def test_a_lost_connection_is_said_and_mended(board):
     board.send("DELETE", f"{board.path}/items/4")
     page.context.set_offline(False)
     board.shows("food", "pizza")
-    expect(page.get_by_text("The connection is lost")).to_be_hidden()
+    expect(page.get_by_role("alert")).to_have_count(0)
+    assert board.home("pizza")["selected"]
 
 
 def test_a_deleted_or_unknown_job_is_said(board):

@@ -1,31 +1,40 @@
 // Requests to the public API. Paths are relative, so the board also works below a proxy's prefix.
 
-import { askForKey, credentials } from "./key.js";
+import { askForKey, credentials, faultOfKey } from "./key.js";
 
 const TIMEOUT_MS = 120_000;
+const PASSING = [429, 502, 503, 504];
 
 export const jobPath = (id) => `v1/jobs/${encodeURIComponent(id)}`;
 
-/** The response, or an error with the problem's `field`. `body` is a form, or is sent as JSON. */
-export async function request(method, path, body) {
+/** Not `randomUUID`, which a page has only under HTTPS. */
+export const newId = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
+
+/**
+ * The response, or an error with the problem's members, and `passing` if another try may work.
+ * `body` is a form, or is sent as JSON. Requests with the same `once` take effect once.
+ */
+export async function request(method, path, body, { once, timeout = TIMEOUT_MS } = {}) {
   const json = body !== undefined && !(body instanceof FormData);
+  const headers = { ...(json && { "Content-Type": "application/json" }), ...(once && { "Idempotency-Key": once }) };
+  const job = path.match(/^v1\/jobs\/[^/]+/)?.[0];
   for (;;) {
     const response = await fetch(path, {
       method,
-      headers: { ...credentials(), ...(json && { "Content-Type": "application/json" }) },
+      headers: { ...credentials(), ...headers },
       body: json ? JSON.stringify(body) : body,
-      signal: AbortSignal.timeout(TIMEOUT_MS),
-    }).catch(() => {
-      throw new Error("The service cannot be reached. Check the connection, and try again.");
-    });
+      signal: AbortSignal.timeout(timeout),
+    }).catch(unreachable);
     if (response.ok) return response;
-    if (response.status !== 401) throw await refusal(response);
-    await askForKey();
+    // To another owner's key, a job is missing.
+    const fault = [401, 404].includes(response.status) && (await faultOfKey(job));
+    if (!fault && response.status !== 401) throw await refusal(response);
+    await askForKey(job, fault);
   }
 }
 
-export async function call(method, path, body) {
-  return (await request(method, path, body)).json();
+export async function call(...parts) {
+  return (await request(...parts)).json().catch(unreachable);
 }
 
 export function form(fields) {
@@ -39,8 +48,13 @@ export function inWords({ detail, field }) {
   return detail.startsWith(`${field}: `) ? detail.slice(field.length + 2) : detail;
 }
 
+function unreachable() {
+  throw Object.assign(new Error("The service cannot be reached."), { passing: true });
+}
+
 async function refusal(response) {
+  const { status } = response;
   const problem = await response.json().catch(() => ({}));
-  const message = problem.detail ? inWords(problem) : `The service answered with error ${response.status}.`;
-  return Object.assign(new Error(message), { field: problem.field, status: response.status });
+  const message = problem.detail ? inWords(problem) : `The service answered with error ${status}.`;
+  return Object.assign(new Error(message), problem, { status, passing: PASSING.includes(status) });
 }

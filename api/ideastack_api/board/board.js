@@ -1,27 +1,33 @@
 // Draws the stacks. Only those in reach are in the page, and only those that changed are drawn again.
 
-import { fold, matching, searchable, stacks } from "./cards.js";
+import { fold, matching, searchWords, stacks } from "./cards.js";
 import { $, setChildren } from "./dom.js";
-import { withFlight } from "./flight.js";
+import { atLanding, withFlight } from "./flight.js";
 import { announce, counted } from "./notices.js";
-import { holdsWords, isEditable, round } from "./round.js";
-import { drawStack } from "./stack.js";
+import { placesOf } from "./places.js";
+import { holdsWords, isEditable, keysOf, round } from "./round.js";
+import { unsavedChanges } from "./saving.js";
+import { drawStack, keyOn } from "./stack.js";
 
 const STACKS_A_PAGE = 36;
 const FIRST_CARDS = 7;
 const FIRST_LOOSE_CARDS = 60;
 const CARDS_A_PAGE = 200;
+const MOST_REVEALED = 12; // Of the cards that one change moves.
 const MOST_IN_FLIGHT = 300;
 const NO_RESULT = { groups: [], ungrouped: [], details: {} };
 
 let view;
+let gestures = 0;
 
 function reset() {
   view = {
-    query: "",
+    words: [],
     stacks: STACKS_A_PAGE,
     opened: new Map(), // Further cards shown, by stack.
+    landed: new Set(), // Cards that this host has moved. They show wherever they are.
     order: [],
+    found: [],
     drawn: new Map(),
     result: null,
     held: false,
@@ -40,27 +46,39 @@ export function showMoreOf(id) {
   draw();
 }
 
-/** The service sorts by size, but a stack that jumps away from under the host's hand is a nuisance. */
-function steadyOrder(grouped, final) {
-  const places = new Map(view.order.map((id, at) => [id, at]));
-  const fresh = grouped.filter((stack) => !places.has(stack.id)).length;
-  const edited = final && view.result?.final && fresh <= 2 && round.job.status === view.status;
-  // A stack that an edit emptied keeps its place, in case of an undo.
-  view.order = [...new Set([...(edited ? view.order : []), ...grouped.map((stack) => stack.id)])];
+/** The keys of a stack's cards that the search leaves. */
+export const foundIn = (id) => keysOf(view.found.find((stack) => stack.id === id)?.cards ?? []);
+
+/** Keeps cards in view as they move. Gives a function that goes to them, unless the host has turned to something else. */
+export function reveal(keys) {
+  const [since, board, focused] = [gestures, view, keyOn.get(document.activeElement)];
+  if (keys.includes(focused)) keys = [focused, ...keys];
+  for (const key of keys.slice(0, MOST_REVEALED)) view.landed.add(key);
+  return () => {
+    if (!keys.length || gestures !== since || view !== board) return;
+    const card = $("board").querySelector(`[data-key="${CSS.escape(`card ${keys[0]}`)}"]`);
+    if (document.activeElement !== $("undo")) card?.focus({ preventScroll: true });
+    if (card) atLanding(card, () => card.scrollIntoView({ block: "nearest" }));
+  };
 }
 
-function shown(stack, first) {
+/** A stack as it is drawn: with its first cards, and with what the host has done to it but is not saved. */
+function shown(stack, first, unsaved) {
   const most = first + (view.opened.get(stack.id) ?? 0);
-  const cards = stack.cards.slice(0, stack.cards.length === most + 1 ? undefined : most);
+  const cards = stack.cards.filter(
+    (card, at) => at < most || stack.cards.length === most + 1 || view.landed.has(card.key),
+  );
+  const labels = unsaved.filter((change) => change.group === stack.id).map((change) => change.label);
+  const isLeaving = (key) => unsaved.some((change) => !change.refused && change.cards?.includes(key));
   return {
-    ...stack,
-    search: undefined,
-    cards: cards.map(({ text, ids, count, arriving }) => {
-      return { text, ids, count, arriving, picked: round.picked.has(ids[0]) };
+    ...Object.assign({ ...stack }, ...labels),
+    cards: cards.map(({ key, text, count, arriving }) => {
+      return { key, text, count, arriving, picked: !arriving && round.picked.has(key), unsaved: isLeaving(key) };
     }),
     hidden: stack.cards.length - cards.length,
     editable: isEditable(),
     pickable: !holdsWords(),
+    unsaved: labels.length > 0,
   };
 }
 
@@ -69,15 +87,19 @@ function draw() {
   const result = round.job?.result ?? NO_RESULT;
   const { grouped, loose } = stacks(result);
   const isNew = result !== view.result || round.arriving.length !== view.arriving;
-  if (result !== view.result) steadyOrder(grouped, result.final);
-  Object.assign(view, { result, arriving: round.arriving.length, status: round.job?.status });
+  if (result !== view.result) view.order = isEditable() ? placesOf(round.id, grouped) : grouped.map(({ id }) => id);
+  Object.assign(view, { result, arriving: round.arriving.length });
 
-  const byId = new Map(grouped.map((stack) => [stack.id, matching(stack, view.query)]));
+  const byId = new Map(grouped.map((stack) => [stack.id, matching(stack, view.words, view.landed)]));
   const found = view.order.map((id) => byId.get(id)).filter((stack) => stack?.cards.length);
   const arriving = fold(round.arriving).map((card) => ({ ...card, arriving: true }));
   const tray = { ...loose, cards: [...loose.cards, ...arriving], size: loose.size + round.arriving.length };
-  const foundLoose = [matching(tray, view.query)].filter((stack) => stack.cards.length);
-  const rest = found.length - view.stacks;
+  const foundLoose = [matching(tray, view.words, view.landed)].filter((stack) => stack.cards.length);
+  view.found = [...found, ...foundLoose];
+  const hasLanded = (stack) => view.landed.size && stack.cards.some((card) => view.landed.has(card.key));
+  const inReach = found.filter((stack, at) => at < view.stacks || hasLanded(stack));
+  const rest = found.length - inReach.length;
+  const unsaved = unsavedChanges();
   const paged = grouped.length > STACKS_A_PAGE;
   const large = grouped.reduce((sum, stack) => sum + stack.cards.length, loose.cards.length) > MOST_IN_FLIGHT;
 
@@ -93,11 +115,11 @@ function draw() {
     $("board").classList.toggle("large", large);
     setChildren(
       $("stacks"),
-      found.slice(0, view.stacks).map((stack) => drawn(shown(stack, FIRST_CARDS))),
+      inReach.map((stack) => drawn(shown(stack, FIRST_CARDS, unsaved))),
     );
     setChildren(
       $("loose"),
-      foundLoose.map((stack) => drawn(shown(stack, paged ? FIRST_CARDS : FIRST_LOOSE_CARDS))),
+      foundLoose.map((stack) => drawn(shown(stack, paged ? FIRST_CARDS : FIRST_LOOSE_CARDS, unsaved))),
     );
     // Below stacks that keep loading, the ungrouped cards would be out of reach.
     const parts = paged
@@ -108,8 +130,7 @@ function draw() {
   keepingFocus(isNew && !large ? () => withFlight($("board"), redraw) : redraw);
   $("more-stacks").hidden = rest <= 0;
   $("more-stacks").textContent = counted(rest, "more stack");
-  $("no-match").hidden = !view.query || found.length + foundLoose.length > 0;
-  return [...found, ...foundLoose].reduce((sum, stack) => sum + stack.cards.length, 0);
+  $("no-match").hidden = !view.words.length || view.found.length > 0;
 }
 
 function keepingFocus(redraw) {
@@ -120,7 +141,7 @@ function keepingFocus(redraw) {
   const same = `[data-key="${CSS.escape(focused.dataset.key ?? "")}"]`;
   const near = [same, `[data-id="${CSS.escape(stack.dataset.id)}"] .card`, ".card"];
   const next = near.map((selector) => $("board").querySelector(selector)).find(Boolean);
-  next?.focus({ preventScroll: true });
+  (next ?? $("prompt")).focus({ preventScroll: true });
 }
 
 function showMoreStacks() {
@@ -131,12 +152,14 @@ function showMoreStacks() {
 reset();
 round.addEventListener("enter", reset);
 round.addEventListener("change", draw);
+for (const name of ["keydown", "pointerdown", "wheel"]) document.addEventListener(name, () => gestures++, true);
 $("more-stacks").onclick = showMoreStacks;
 new IntersectionObserver((entries) => entries.at(-1).isIntersecting && showMoreStacks(), {
   rootMargin: "600px",
 }).observe($("more-stacks"));
 $("search").oninput = () => {
-  Object.assign(view, { query: searchable($("search").value), stacks: STACKS_A_PAGE });
-  const found = draw();
-  if (view.query) announce(`${counted(found, "card")} found.`);
+  Object.assign(view, { words: searchWords($("search").value), stacks: STACKS_A_PAGE, landed: new Set() });
+  draw();
+  const found = view.found.reduce((sum, stack) => sum + stack.cards.length, 0);
+  if (view.words.length) announce(`${counted(found, "card")} found.`);
 };

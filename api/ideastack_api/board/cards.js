@@ -2,26 +2,31 @@
 
 const stacksOf = new WeakMap();
 
-/** What duplicates have in common. */
-const plain = (text) => text.normalize("NFKC").toLowerCase().replace(/\s+/g, " ").trim();
+/** What duplicates have in common, and so the key of their card. */
+const keyOf = (text) => text.normalize("NFKC").toLowerCase().replace(/\s+/g, " ").trim();
 
 /** The search also overlooks accents. */
-export const searchable = (text) =>
-  plain(text)
+const searchable = (text) =>
+  keyOf(text)
     .normalize("NFD")
     .replace(/[\u0300-\u036f]/g, "");
+
+export const searchWords = (query) => searchable(query).split(" ").filter(Boolean);
+export const hasWords = (text, words) => words.every((word) => searchable(text).includes(word));
 
 export function fold(items, counts) {
   const cards = new Map();
   for (const { id, text } of items) {
-    const same = plain(text);
-    if (!cards.has(same)) cards.set(same, { text, ids: [], count: 0 });
-    const card = cards.get(same);
+    const key = keyOf(text);
+    if (!cards.has(key)) cards.set(key, { key, text, ids: [], count: 0 });
+    const card = cards.get(key);
     card.ids.push(id);
     card.count += counts?.get(id) ?? 1;
   }
   return [...cards.values()];
 }
+
+const sizeOf = (cards) => cards.reduce((sum, card) => sum + card.count, 0);
 
 /** The result's groups and its ungrouped items, as stacks. */
 export function stacks(result) {
@@ -30,17 +35,28 @@ export function stacks(result) {
     const counts = before && new Map(before.map(({ word, count }) => [word, count]));
     const stack = ({ id, name, selected, items }) => {
       const cards = fold(items, counts);
-      const size = cards.reduce((sum, card) => sum + card.count, 0);
-      return { id, name, selected, cards, size, related: suggestions?.[id] ?? [] };
+      return { id, name, selected, cards, size: sizeOf(cards), related: suggestions?.[id] ?? [] };
     };
+    const grouped = result.groups.map(stack);
     const loose = stack({ id: "ungrouped", name: "Ungrouped", items: result.ungrouped });
-    stacksOf.set(result, { grouped: result.groups.map(stack), loose });
+    stacksOf.set(result, { grouped, loose, all: [...grouped, loose] });
   }
   return stacksOf.get(result);
 }
 
-/** A stack with only its matching cards; whole if its name matches. */
-export function matching(stack, query) {
-  if (!query || (stack.id !== "ungrouped" && (stack.search ??= searchable(stack.name)).includes(query))) return stack;
-  return { ...stack, cards: stack.cards.filter((card) => (card.search ??= searchable(card.text)).includes(query)) };
+/** The ids of the items on these cards, but for those in the stack `except`. */
+export function idsOfCards(result, keys, except) {
+  const wanted = new Set(keys);
+  const cards = result ? stacks(result).all.flatMap((stack) => (stack.id === except ? [] : stack.cards)) : [];
+  return cards.filter((card) => wanted.has(card.key)).flatMap((card) => card.ids);
+}
+
+/** A stack with only the cards that have every word, in their text or in the stack's name, and those to `keep`. */
+export function matching(stack, words, keep) {
+  if (!words.length) return stack;
+  const name = stack.id === "ungrouped" ? "" : searchable(stack.name);
+  const wanted = words.filter((word) => !name.includes(word));
+  const has = (card) => wanted.every((word) => (card.search ??= searchable(card.text)).includes(word));
+  const cards = stack.cards.filter((card) => has(card) || keep.has(card.key));
+  return { ...stack, cards, size: sizeOf(cards) };
 }

@@ -1,140 +1,137 @@
-// The host's changes, and their undoing. They run one at a time, each on the result that the last one left.
+// The host's changes, and their undoing. Cards are named by their keys, so that duplicates always go together.
 
-import { call, jobPath, request } from "./api.js";
-import { sources } from "./exporting.js";
-import { announce, attempt, counted } from "./notices.js";
-import { openJob } from "./pages.js";
-import { accept, changed, groupOf, idsOf, itemIds, items as allItems, round } from "./round.js";
+import { call, jobPath, newId, request } from "./api.js";
+import { reveal } from "./board.js";
+import { idsOfCards } from "./cards.js";
+import { recall, remember } from "./memory.js";
+import { announce, counted, showFailure } from "./notices.js";
+import { accept, groupOf, pick, round } from "./round.js";
+import { save } from "./saving.js";
 
 const SHARED_OPTIONS = ["model", "ignore", "naming", "name_size"];
 const WITHDRAWALS_AT_ONCE = 4;
 
-let queue = Promise.resolve();
-
-function inTurn(change) {
-  const { signal } = round.leaving;
-  queue = queue.then(async () => {
-    if (signal.aborted || !round.job) return;
-    await attempt(() => change(jobPath(round.id), round.history));
-    changed();
-  });
-  return queue;
+/** Saves a change to the job on the board. It is carried out even if the host has left that board by its turn. */
+function change(about, run) {
+  const { job, history } = round;
+  const latest = () => (round.job?.id === job.id ? round.job : job);
+  return save({ ...about, run: (send) => run({ send, path: jobPath(job.id), job: latest(), history }) });
 }
 
-/** Moves items to a group's id, to "new" or to "ungrouped". */
-export function move(ids, target) {
-  return inTurn(async (path, history) => {
-    const { groups, ungrouped } = round.job.result;
-    const staying = new Set(idsOf(target === "ungrouped" ? ungrouped : (groupOf(target)?.items ?? [])));
-    const present = itemIds();
-    const items = ids.filter((id) => present.has(id) && !staying.has(id));
+async function edit({ send, path, history }, fields, cards = []) {
+  const id = newId();
+  const job = await send(call, "POST", `${path}/edits`, { ...fields, id, duplicates: true, revive: false }).catch(
+    (error) => {
+      throw error.field === "groups.0.id" ? Object.assign(error, { message: "The stack is no longer there" }) : error;
+    },
+  );
+  history.push({ request: ["POST", `${path}/edits`, { undo: id }], cards });
+  accept(job);
+}
+
+/** Moves cards to a group's id, to "new" or to "ungrouped". */
+export function move(cards, target) {
+  const name = { new: "a new stack", ungrouped: "Ungrouped" }[target] ?? groupOf(target)?.name ?? "that stack";
+  const title = `Moving ${counted(cards.length, "card")} to ${name}`;
+  const show = reveal(cards);
+  unpick(cards);
+  return change({ subject: `move ${cards}`, title, cards }, async (turn) => {
+    const items = idsOfCards(turn.job.result, cards, target);
     if (!items.length) return;
-    const name = groupOf(target)?.name ?? (target === "new" ? "a new stack" : "Ungrouped");
     const group = target === "new" ? { items } : { id: target, items };
-    const job = await call(
-      "POST",
-      `${path}/edits`,
-      target === "ungrouped" ? { ungrouped: items } : { groups: [group] },
-    );
-    const moved = new Set(items);
-    const origins = groups.filter((each) => each.items.some((item) => moved.has(item.id)));
-    const wereLoose = ungrouped.filter((item) => moved.has(item.id));
-    history.push(restoring(path, origins, wereLoose));
-    for (const id of ids) round.picked.delete(id);
-    accept(job);
+    await edit(turn, target === "ungrouped" ? { ungrouped: items } : { groups: [group] }, cards);
+    show();
     announce(`Moved ${counted(items.length, "answer")} to ${name}.`);
   });
 }
 
-export const rename = (id, name) => changeGroup(id, () => ({ name }));
-export const toggleSelected = (id) => changeGroup(id, (group) => ({ selected: !group.selected }));
+export const rename = (id, name) => relabel(id, { name }, `The name “${name}”`);
+export const select = (id, selected) => relabel(id, { selected }, `The star of “${groupOf(id)?.name}”`);
 
-function changeGroup(id, fieldsFor) {
-  return inTurn(async (path, history) => {
-    const group = groupOf(id);
-    if (!group) throw new Error("That stack is no longer there.");
-    accept(await call("POST", `${path}/edits`, { groups: [{ id, ...fieldsFor(group) }] }));
-    history.push(restoring(path, [group], []));
+function relabel(group, label, title) {
+  const subject = `${Object.keys(label)} ${group}`;
+  return change({ subject, title, group, label }, (turn) => edit(turn, { groups: [{ id: group, ...label }] }));
+}
+
+export function withdraw(cards) {
+  const title = `Withdrawing ${counted(cards.length, "card")}`;
+  unpick(cards);
+  return change({ subject: `withdraw ${cards}`, title, cards }, async ({ send, path, job }) => {
+    let total = 0;
+    // A duplicate may arrive meanwhile.
+    for (let waiting; (waiting = idsOfCards(job.result, cards)).length;) {
+      // A browser resolves such a path, and the request would name the job itself.
+      if (waiting.some((id) => id === "." || id === "..")) throw new Error("A browser cannot withdraw an id of dots.");
+      total += waiting.length;
+      const work = async () => {
+        while (waiting.length) await send(request, "DELETE", `${path}/items/${encodeURIComponent(waiting.pop())}`);
+      };
+      await Promise.all(Array.from({ length: WITHDRAWALS_AT_ONCE }, work));
+      accept((job = await send(call, "GET", path)));
+    }
+    announce(`Withdrew ${counted(total, "answer")}.`);
   });
 }
 
-/** An edit fixes every group that it lists against regrouping, so an undo lists only those that it must. */
-function restoring(path, groups, ungrouped) {
-  return () => {
-    const present = itemIds();
-    const remaining = (list) => idsOf(list).filter((id) => present.has(id));
-    const restored = groups.map(({ id, name, selected, items }) => {
-      // A name may quote an answer that has been withdrawn since.
-      const quotes = items.some((item) => !present.has(item.id) && mentions(name, item.text));
-      return { id, selected, items: remaining(items), ...(!quotes && name.trim() && { name }) };
-    });
-    const edit = { groups: restored.filter((group) => group.items.length), ungrouped: remaining(ungrouped) };
-    return call("POST", `${path}/edits`, edit);
-  };
-}
-
-function mentions(name, text) {
-  const said = text.trim().toLowerCase();
-  const parts = name.toLowerCase().split(" | ");
-  return said && parts.some((part) => said.includes(part.replace(/…$/, "")));
-}
-
-export function withdraw(ids) {
-  return inTurn(async (path) => {
-    // A browser resolves such a path, and the request would name the job itself.
-    if (ids.some((id) => id === "." || id === "..")) throw new Error("A browser cannot withdraw an id of dots.");
-    const waiting = [...ids];
-    const work = async () => {
-      while (waiting.length) await request("DELETE", `${path}/items/${encodeURIComponent(waiting.pop())}`);
-    };
-    await Promise.all(Array.from({ length: WITHDRAWALS_AT_ONCE }, work));
-    accept(await call("GET", path));
-    announce(`Withdrew ${counted(ids.length, "answer")}.`);
-  });
+function unpick(cards) {
+  const gone = new Set(cards);
+  pick([...round.picked].filter((key) => !gone.has(key)));
 }
 
 export const setDetail = (detail) => regroup(() => ({ detail }));
 
+/** A method refuses another's options, so they wait here until it is chosen again. */
 export function setMethod(method) {
-  return regroup((options) => {
-    const own = Object.keys(options).filter((name) => !SHARED_OPTIONS.includes(name));
-    return { ...Object.fromEntries(own.map((name) => [name, null])), method };
+  return regroup((job) => {
+    const cleared = Object.keys(ownOptions(job)).map((name) => [name, null]);
+    return { ...Object.fromEntries(cleared), ...recall(`${job.id}.options.${method}`), method };
   });
 }
+
+const ownOptions = (job) =>
+  Object.fromEntries(Object.entries(job.options).filter(([name]) => !SHARED_OPTIONS.includes(name)));
+
+round.addEventListener("job", () => {
+  const { id, options } = round.job;
+  remember(`${id}.options.${options.method ?? "elbow"}`, ownOptions(round.job));
+});
 
 function regroup(optionsFor) {
-  return inTurn(async (path, history) => {
-    const earlier = round.job.options;
-    const options = optionsFor(earlier);
-    try {
-      accept(await call("PATCH", path, { options }));
-    } catch (error) {
-      if (error.status !== 409 || error.field !== "options.method") throw error;
-      return regroupCopy({ ...earlier, ...options });
-    }
-    const back = Object.fromEntries(Object.keys(options).map((name) => [name, earlier[name] ?? null]));
-    history.push(() => call("PATCH", path, { options: back }));
+  return change({ subject: "regroup", title: "The regrouping" }, async ({ send, path, job, history }) => {
+    const options = optionsFor(job);
+    const back = Object.fromEntries(Object.keys(options).map((name) => [name, job.options[name] ?? null]));
+    const regrouped = await send(call, "PATCH", path, { options });
+    history.push({ request: ["PATCH", path, { options: back }], options: regrouped.options });
+    accept(regrouped);
   });
-}
-
-/** Topics have no place for the host's corrections, so they get a job of their own. "Back" returns to this one. */
-async function regroupCopy(options) {
-  const { id, prompt } = round.job;
-  const job = await call("POST", "v1/jobs", { items: allItems(), prompt, options });
-  sources.set(job.id, sources.get(id));
-  openJob(job);
 }
 
 export function undo() {
-  return inTurn(async (path, history) => {
+  return change({ subject: "undo", title: "The undo" }, async ({ send, job, history }) => {
     if (!history.length) return;
-    accept(await history.at(-1)());
+    const { request, cards = [], options } = history.at(-1);
+    const show = reveal(cards);
+    const overtaken = options && !same(options, job.options);
+    const undone = overtaken
+      ? job
+      : await send(call, ...request).catch((error) => {
+          if (error.field === "undo") history.pop(); // It never will be undone.
+          throw error;
+        });
     history.pop();
-    announce("Undone.");
+    accept(undone);
+    show();
+    if (options ? overtaken : same(undone.result, job.result)) {
+      showFailure("last change", "Nothing was undone: all of that change has been changed again since.");
+    } else announce("Undone.");
   });
 }
 
+const same = (one, other) => JSON.stringify(one) === JSON.stringify(other);
+
 /** Moves the deadline, or with no fields retries a failed job. */
-export function patch(fieldsFor = () => ({})) {
-  return inTurn(async (path) => accept(await call("PATCH", path, fieldsFor(round.job))));
+export function patch(title, fieldsFor = () => ({})) {
+  return change({ subject: "deadline", title }, async ({ send, path, job }) => {
+    accept(await send(call, "PATCH", path, fieldsFor(job)));
+  });
 }

@@ -1,25 +1,26 @@
 // Dragging cards and stacks, with the browser's own drag and drop: it scrolls, and takes a long press on a phone.
 
 import { hold } from "./board.js";
+import { stacks } from "./cards.js";
 import { move } from "./changes.js";
 import { $ } from "./dom.js";
-import { groupOf, idsOf, round } from "./round.js";
-import { idsOn } from "./stack.js";
+import { keysOf, round } from "./round.js";
+import { keyOn } from "./stack.js";
 
-let carried = null; // { ids, element, from, whole }
+let carried = null; // { cards, element, from, whole }
 let target = null;
 
 /** What a drop on this element would do, if anything. */
 function dropOn(under) {
   if (!carried || !(under instanceof Element) || carried.element.contains(under)) return null;
-  const { ids, from, whole } = carried;
-  if (under === $("new-stack")) return { element: under, ids, to: "new" };
-  if (under === $("ungroup")) return { element: under, ids, to: "ungrouped" };
+  const { cards, from, whole } = carried;
+  if (under === $("new-stack")) return { element: under, cards, to: "new" };
+  if (under === $("ungroup")) return { element: under, cards, to: "ungrouped" };
   const stack = under.closest(".stack");
   const card = under.closest(".loose .card");
-  if (card && whole) return { element: card, ids: idsOn.get(card), to: from };
-  if (card) return { element: card, ids: [...new Set([...idsOn.get(card), ...ids])], to: "new" };
-  return stack && { element: stack, ids, to: stack.dataset.id };
+  if (card && whole) return { element: card, cards: [keyOn.get(card)], to: from };
+  if (card) return { element: card, cards: [...new Set([keyOn.get(card), ...cards])], to: "new" };
+  return stack && { element: stack, cards, to: stack.dataset.id };
 }
 
 function aim(element) {
@@ -42,10 +43,12 @@ function finish() {
 $("board").addEventListener("dragstart", (event) => {
   if (!event.target.matches?.("[draggable=true]")) return;
   const stack = event.target.closest(".stack");
-  const own = idsOn.get(event.target);
+  const own = event.target.matches(".card");
+  const key = keyOn.get(event.target);
   const from = stack.dataset.id;
-  const ids = own ? (round.picked.has(own[0]) ? [...round.picked] : own) : idsOf(groupOf(from).items);
-  carried = { ids, from, whole: !own, element: own ? event.target : stack };
+  const whole = () => keysOf(stacks(round.job.result).grouped.find(({ id }) => id === from).cards);
+  const cards = own ? (round.picked.has(key) ? [...round.picked] : [key]) : whole();
+  carried = { cards, from, whole: !own, element: own ? event.target : stack };
   hold(true);
   event.dataTransfer.effectAllowed = "move";
   event.dataTransfer.setData("application/x-ideastack", "cards"); // Safari drags nothing without data.
@@ -71,6 +74,6 @@ document.addEventListener("drop", (event) => {
   if (!drop) return;
   event.preventDefault();
   finish();
-  move(drop.ids, drop.to);
+  move(drop.cards, drop.to);
 });
 document.addEventListener("dragend", finish);

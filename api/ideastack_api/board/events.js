@@ -12,7 +12,7 @@ let skew = 0;
 /** The service's time, on which a deadline depends. */
 export const serviceNow = () => Date.now() + skew;
 
-/** Calls `on.job(job)`, `on.connection(isUp)` and at last `on.gone()`, until `signal` aborts. */
+/** Calls `on.job(job)`, `on.connection(isUp, isKeyed)` and at last `on.gone()`, until `signal` aborts. */
 export async function follow(id, on, signal) {
   let line;
   const redial = () => line.abort();
@@ -21,6 +21,7 @@ export async function follow(id, on, signal) {
   window.addEventListener("offline", redial, { signal });
   for (let failures = 0; !signal.aborted; failures++) {
     line = new AbortController();
+    let isUp = false;
     let silence;
     const heard = () => {
       clearTimeout(silence);
@@ -28,15 +29,15 @@ export async function follow(id, on, signal) {
     };
     try {
       heard();
-      const response = await open(id, line.signal);
+      const { response, keyed } = await open(id, line.signal);
       if (response.status === 404) return on.gone();
       if (!response.ok) throw new Error(response.statusText);
       const offset = Date.parse(response.headers.get("Date")) - Date.now();
       skew = Math.abs(offset) > NOTICEABLE_SKEW_MS ? offset : 0;
       for await (const { name, data } of messages(response.body, heard)) {
         if (name === "deleted") return on.gone();
+        if (!isUp) on.connection((isUp = true), keyed);
         failures = 0;
-        on.connection(true);
         on.job(JSON.parse(data));
       }
     } catch {
@@ -55,7 +56,8 @@ async function open(id, signal) {
   const keyed = hasKey();
   const response = await connect(credentials());
   // A wrong key, or somebody else's, must not hide what the link alone would show.
-  return keyed && [401, 403, 404].includes(response.status) ? connect({}) : response;
+  const refused = keyed && [401, 403, 404].includes(response.status);
+  return refused ? { response: await connect({}), keyed: false } : { response, keyed };
 }
 
 async function* messages(body, heard) {

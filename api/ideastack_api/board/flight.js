@@ -17,3 +17,11 @@ export function withFlight(board, redraw) {
     }
   }
 }
+
+/** Does something with a card as if it had landed. */
+export function atLanding(card, action) {
+  const flights = card.getAnimations();
+  for (const flight of flights) flight.finish();
+  action();
+  for (const flight of flights) flight.play();
+}

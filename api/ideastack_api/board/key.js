@@ -1,32 +1,47 @@
-// The API key. It lasts as long as the tab, because a classroom's computer is shared.
+// The API key.
 
 import { $, ask } from "./dom.js";
+import { recall, remember } from "./memory.js";
 import { Cancelled } from "./notices.js";
 
-const STORED_AS = "ideastack.key";
+const CHECK_MS = 5000;
 let asking = null;
 
 /** Fires "change" when a key has been entered. */
 export const keys = new EventTarget();
 
-export const hasKey = () => sessionStorage.getItem(STORED_AS) !== null;
-export const credentials = () => (hasKey() ? { Authorization: `Bearer ${sessionStorage.getItem(STORED_AS)}` } : {});
+export const hasKey = () => recall("key") !== null;
+export const credentials = () => (hasKey() ? { Authorization: `Bearer ${recall("key")}` } : {});
+
+/** Why the key will not do for the job at this path, or for a new one; "" if it will, or if there is no telling. */
+export async function faultOfKey(job) {
+  if (!hasKey()) return "";
+  const status = (headers) =>
+    fetch(job ?? "v1/load", { method: "HEAD", headers, cache: "no-store", signal: AbortSignal.timeout(CHECK_MS) }).then(
+      (response) => response.status,
+      () => 0,
+    );
+  const keyed = await status(credentials());
+  if (keyed === 401) return "That key was not accepted. Try another.";
+  if (keyed === 404 && (await status({})) === 200) return "This board was made with another key. Enter that one.";
+  return "";
+}
 
 /** Requests that are refused together share one dialog. */
-export function askForKey() {
-  asking ??= enterKey().finally(() => (asking = null));
+export function askForKey(job, fault) {
+  asking ??= enterKey(job, fault).finally(() => (asking = null));
   return asking;
 }
 
-async function enterKey() {
-  $("key-note").textContent = hasKey()
-    ? "That key was not accepted. Try another."
-    : "Anyone with a board's link can look at it. To make or change one, enter your key.";
-  sessionStorage.removeItem(STORED_AS);
-  const answer = await ask($("key-dialog"));
-  const key = $("key").value.trim();
-  $("key").value = "";
-  if (!answer) throw new Cancelled();
-  sessionStorage.setItem(STORED_AS, key);
+async function enterKey(job, fault) {
+  const earlier = fault ? null : recall("key");
+  do {
+    $("key-note").textContent =
+      fault || "Anyone with a board's link can look at it. To make or change one, enter your key.";
+    const answer = await ask($("key-dialog"));
+    remember("key", answer ? $("key").value.trim() : earlier);
+    $("key").value = "";
+    if (!answer) throw new Cancelled("It needs a key.");
+  } while ((fault = await faultOfKey(job)));
   keys.dispatchEvent(new Event("change"));
 }

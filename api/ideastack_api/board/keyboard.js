@@ -4,7 +4,7 @@ import { undo } from "./changes.js";
 import { $ } from "./dom.js";
 import { actions, togglePicked } from "./picking.js";
 import { pick, round } from "./round.js";
-import { idsOn } from "./stack.js";
+import { keyOn } from "./stack.js";
 
 const ACTIONS = { m: "move", n: "new-stack", u: "ungroup", delete: "withdraw", backspace: "withdraw" };
 
@@ -25,14 +25,14 @@ function neighbour(card, key) {
 function meaning(key, target) {
   const card = target.closest(".card[role=option]");
   const presses = key === " " || key === "enter";
-  const ids = round.picked.size ? [...round.picked] : idsOn.get(card);
+  const cards = round.picked.size ? [...round.picked] : card && [keyOn.get(card)];
   if (key === "/") return () => $("search").focus();
   if (key === "escape") return () => pick([]);
   if (presses && target.matches(".name")) return () => target.click();
-  if (ids && Object.hasOwn(ACTIONS, key) && !$(ACTIONS[key]).disabled) return () => actions[ACTIONS[key]](ids);
+  if (cards && Object.hasOwn(ACTIONS, key) && !$(ACTIONS[key]).disabled) return () => actions[ACTIONS[key]](cards);
   if (!card) return null;
   const next = neighbour(card, key);
-  return presses ? () => togglePicked(idsOn.get(card)) : next && (() => next.focus());
+  return presses ? () => togglePicked([keyOn.get(card)]) : next && (() => next.focus());
 }
 
 document.addEventListener("keydown", (event) => {
@@ -43,6 +43,14 @@ document.addEventListener("keydown", (event) => {
   if (!action) return;
   event.preventDefault();
   action();
+});
+
+$("move-dialog").addEventListener("keydown", (event) => {
+  const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+  if (!step) return;
+  event.preventDefault();
+  const stops = [$("move-search"), ...$("move-targets").children];
+  stops.at((stops.indexOf(event.target) + step) % stops.length).focus();
 });
 
 // Tab stops once in each stack, at the card last visited.

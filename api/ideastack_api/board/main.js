@@ -2,6 +2,7 @@
 
 import "./board.js";
 import "./dragging.js";
+import "./exporting.js";
 import "./keyboard.js";
 import "./picking.js";
 import "./start.js";

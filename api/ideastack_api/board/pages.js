@@ -8,7 +8,6 @@ export function showPage() {
   $("start").hidden = Boolean(id);
   $("round").hidden = !id;
   if (id === round.id) return;
-  $("toast").hidden = true;
   enter(id);
   scrollTo(0, 0);
   if (id) $("prompt").focus();

@@ -1,5 +1,6 @@
-// The job on the board, and what the host is doing with it. Views listen for "change".
+// The job on the board, and what the host is doing with it. Views listen for "change"; "job" tells of a new version.
 
+import { stacks } from "./cards.js";
 import { follow } from "./events.js";
 
 export const round = Object.assign(new EventTarget(), {
@@ -7,9 +8,10 @@ export const round = Object.assign(new EventTarget(), {
   job: null,
   gone: false,
   connected: true,
-  picked: new Set(), // Item ids.
+  keyed: false, // Whether the service has taken the key for this job.
+  picked: new Set(), // Cards' keys.
   arriving: [], // Items that this page has sent, and that no draft holds yet.
-  history: [], // For each change, the function that undoes it.
+  history: [], // For each change, how to undo it.
   leaving: new AbortController(),
 });
 
@@ -21,7 +23,7 @@ export function changed() {
 export function enter(id) {
   round.leaving.abort();
   const leaving = new AbortController();
-  Object.assign(round, { id, job: null, gone: false, connected: true, leaving });
+  Object.assign(round, { id, job: null, gone: false, connected: true, keyed: false, leaving });
   Object.assign(round, { picked: new Set(), arriving: [], history: [] });
   round.dispatchEvent(new Event("enter"));
   changed();
@@ -32,7 +34,7 @@ export function enter(id) {
   };
   const on = {
     job: accept,
-    connection: (connected) => connected !== round.connected && update({ connected }),
+    connection: (connected, keyed = round.keyed) => update({ connected, keyed }),
     gone: () => update({ gone: true, job: null, connected: true }),
   };
   if (id) follow(id, on, leaving.signal);
@@ -46,28 +48,31 @@ export function accept(job) {
   if (known && (job.version < known.version || (job.version === known.version && (known.result || !job.result))))
     return;
   round.job = job;
-  if (round.picked.size || round.arriving.length) {
+  if (round.picked.size) {
+    const present = new Set(job.result && stacks(job.result).all.flatMap((stack) => keysOf(stack.cards)));
+    round.picked = new Set([...round.picked].filter((key) => present.has(key)));
+  }
+  if (round.arriving.length) {
     const present = itemIds();
-    round.picked = new Set([...round.picked].filter((id) => present.has(id)));
     round.arriving = round.arriving.filter((item) => !present.has(item.id));
   }
+  round.dispatchEvent(new Event("job"));
   changed();
 }
 
-export function items() {
+export function itemIds() {
   const result = round.job?.result;
-  return result ? [...result.groups.flatMap((group) => group.items), ...result.ungrouped] : [];
+  return new Set(result && stacks(result).all.flatMap((stack) => stack.cards.flatMap((card) => card.ids)));
 }
 
-export const idsOf = (list) => list.map((item) => item.id);
-export const itemIds = () => new Set(idsOf(items()));
+export const keysOf = (cards) => cards.map((card) => card.key);
 export const groupOf = (id) => round.job?.result?.groups.find((group) => group.id === id);
 
 /** A topics result groups words, which are not the host's to move or withdraw. */
 export const holdsWords = () => Boolean(round.job?.result?.details.after) || round.job?.options.method === "topics";
 export const isEditable = () => Boolean(round.job?.result?.final) && !holdsWords();
 
-export function pick(ids) {
-  round.picked = new Set(ids);
+export function pick(keys) {
+  round.picked = new Set(keys);
   changed();
 }

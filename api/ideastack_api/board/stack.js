@@ -5,10 +5,10 @@ import { counted, figure } from "./notices.js";
 
 const GOLDEN_ANGLE = 137.508; // Successive stacks get hues far apart.
 
-/** The item ids of each card's element. */
-export const idsOn = new WeakMap();
+/** The key of each card's element. */
+export const keyOn = new WeakMap();
 
-export function drawStack({ id, name, selected, size, cards, hidden, related, editable, pickable }) {
+export function drawStack({ id, name, selected, size, cards, hidden, related, editable, pickable, unsaved }) {
   const loose = id === "ungrouped";
   const control = (kind, attributes, text) =>
     element("button", { type: "button", class: kind, "data-key": `${kind} ${id}`, ...attributes }, text);
@@ -22,7 +22,7 @@ export function drawStack({ id, name, selected, size, cards, hidden, related, ed
     { class: `stack${loose ? " loose" : ""}${selected ? " selected" : ""}`, "data-id": id },
     element(
       "header",
-      { draggable: renames },
+      { draggable: renames, class: unsaved ? "unsaved" : null },
       element("h2", {}, element("span", { class: "name", dir: "auto", ...(renames && nameButton) }, name)),
       renames && control("star", star, selected ? "★" : "☆"),
       editable ? control("size", pickAll, figure(size)) : element("span", { class: "size" }, figure(size)),
@@ -35,15 +35,15 @@ export function drawStack({ id, name, selected, size, cards, hidden, related, ed
   return section;
 }
 
-function drawCard({ text, ids, count, picked, arriving }, at, editable, pickable) {
+function drawCard({ key, text, count, picked, arriving, unsaved }, at, editable, pickable) {
   const option = { role: "option", "aria-selected": picked, tabindex: at ? -1 : 0, draggable: editable };
   const state = arriving ? { "aria-hidden": true } : pickable && option;
   const card = element(
     "li",
-    { class: arriving ? "card arriving" : "card", "data-key": `card ${ids[0]}`, ...state },
+    { class: `card${arriving ? " arriving" : ""}${unsaved ? " unsaved" : ""}`, "data-key": `card ${key}`, ...state },
     element("span", { class: text.trim() ? "text" : "text blank", dir: "auto" }, text.trim() || "(blank)"),
     count > 1 && element("span", { class: "count", dir: "ltr" }, `×${figure(count)}`),
   );
-  idsOn.set(card, ids);
+  keyOn.set(card, key);
   return card;
 }

@@ -1,10 +1,10 @@
 // The top of a job's page: its question, its state, the countdown and any trouble.
 
-import { inWords } from "./api.js";
+import { inWords, jobPath } from "./api.js";
 import { patch } from "./changes.js";
 import { $ } from "./dom.js";
 import { serviceNow } from "./events.js";
-import { askForKey, hasKey } from "./key.js";
+import { askForKey, faultOfKey } from "./key.js";
 import { announce, attempt, counted, figure } from "./notices.js";
 import { holdsWords, round } from "./round.js";
 
@@ -62,7 +62,7 @@ round.addEventListener("change", () => {
   $("retry").hidden = !failure;
   $("waiting-text").textContent = waitingLine(job);
   $("waiting").hidden = !waitingLine(job);
-  $("unlock").hidden = !open || hasKey();
+  $("unlock").hidden = !open || round.keyed;
 
   clearInterval(ticking);
   $("clock").hidden = !open;
@@ -74,7 +74,9 @@ round.addEventListener("change", () => {
   announced = job?.status;
 });
 
-$("close-now").onclick = () => patch(() => ({ closes_in: 0 }));
-$("extend").onclick = () => patch((job) => ({ deadline: new Date(Date.parse(job.deadline) + EXTENSION_MS) }));
-$("retry").onclick = () => patch();
-$("unlock").onclick = () => attempt(askForKey);
+$("close-now").onclick = () => patch("Closing the round", () => ({ closes_in: 0 }));
+$("extend").onclick = () =>
+  patch("The later deadline", (job) => ({ deadline: new Date(Date.parse(job.deadline) + EXTENSION_MS) }));
+$("retry").onclick = () => patch("The new try");
+$("unlock").onclick = () =>
+  attempt("key", async () => askForKey(jobPath(round.id), await faultOfKey(jobPath(round.id))));
