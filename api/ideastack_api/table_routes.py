@@ -12,8 +12,8 @@ from ideastack_api.context import Shape, body, owner, store
 from ideastack_api.operations import json_reply, operation
 from ideastack_formats.items import MAX_BYTES
 from ideastack_formats.problems import IdeastackError, validating
-from ideastack_formats.tables import MEDIA_TYPES, Choices, Table, read_table, write_result
-from ideastack_formats.tables.uploads import Export, TableContents
+from ideastack_formats.tables import MEDIA_TYPES, Choices, read_table, write_result
+from ideastack_formats.tables.uploads import Export, TableContents, read_upload
 
 FORM_BYTES = 2**16  # Room for a form's other parts, beside a file at the limit.
 
@@ -21,6 +21,12 @@ tables = Blueprint("tables", __name__)
 
 _one_at_a_time = Semaphore()  # A table at the limits takes hundreds of megabytes.
 _BINARY = {"type": "string", "format": "binary"}
+_WITH_PREVIEW = {
+    "application/problem+json": {
+        "allOf": [{"$ref": "#/components/schemas/Problem"}],
+        "properties": {"preview": {"$ref": "#/components/schemas/Preview"}},
+    }
+}
 
 
 def _form(shape: type[Choices], *required: str) -> dict[str, dict[str, Any]]:
@@ -29,16 +35,17 @@ def _form(shape: type[Choices], *required: str) -> dict[str, dict[str, Any]]:
     return {"multipart/form-data": schema | {"properties": fields, "required": list(required)}}
 
 
-@operation(tables, "POST /v1/tables", takes=_form(Choices, "file"), gives={200: TableContents})
+@operation(tables, "POST /v1/tables", takes=_form(Choices, "file"), gives={200: TableContents, 422: _WITH_PREVIEW})
 def read_file() -> Response:
     """Read a file's columns and items
 
     Lines, CSV, TSV, xlsx, JSON or JSON Lines, by the suffix of the file's name.
+    A refusal has a `preview` too, if the file's rows could be read.
     """
     choices = _fields(Choices)
     if "file" not in request.files:
         raise IdeastackError("Send a multipart form with a file, as `curl -F file=@answers.csv` does", field="file")
-    return json_reply(_aside(lambda: TableContents.of(_table(choices)).model_dump_json().encode()))
+    return json_reply(_aside(lambda: read_upload(*_file(), choices).model_dump_json().encode()))
 
 
 @operation(
@@ -59,7 +66,7 @@ def export_job(id: str) -> Response:
         result = record.job().result
         if not result or not result.final:
             raise IdeastackError("There is no final result to export yet", status=409)
-        return write_result(result, export.format, _table(export) if "file" in request.files else None)
+        return write_result(result, export.format, read_table(*_file(), export) if "file" in request.files else None)
 
     headers = {"Content-Disposition": f"attachment; filename=groups.{export.format}", "Cache-Control": "no-store"}
     return Response(_aside(write), mimetype=MEDIA_TYPES[export.format], headers=headers)
@@ -77,9 +84,9 @@ def _fields(shape: type[Shape]) -> Shape:
         return shape.model_validate((body(shape).model_dump(exclude_unset=True) if request.is_json else {}) | fields)
 
 
-def _table(choices: Choices) -> Table:
+def _file() -> tuple[bytes, str]:
     file = request.files["file"]
-    return read_table(file.read(), file.filename or "", choices)
+    return file.read(), file.filename or ""
 
 
 def _aside(work: Callable[[], bytes]) -> bytes:

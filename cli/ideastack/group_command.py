@@ -11,6 +11,7 @@ import click
 @click.option("--encoding", metavar="E", help="The file's encoding, such as cp1252 or utf-16.  [default: UTF-8]")
 @click.option("--sheet", metavar="NAME|N", help="The workbook's sheet, if several have data.")
 @click.option("--header-rows", metavar="N", type=int, help="How many rows lie above the first answer, if unclear.")
+@click.option("--question", metavar="TEXT|N", help="The question to take, if there is a row for each; 0 takes all.")
 @click.option("--prompt", help="The question that was answered.")
 @click.option(
     "--method", metavar="NAME", help="elbow (the default), kmeans, threshold, ward, topics, kwikbucks or hdbscan."

@@ -11,6 +11,7 @@ import click
 @click.option("--encoding", help="The file's encoding; UTF-8 by default.")
 @click.option("--sheet", metavar="NAME|N", help="The workbook's sheet, if several have data.")
 @click.option("--header-rows", metavar="N", type=int, help="How many rows lie above the first text, if unclear.")
+@click.option("--question", metavar="TEXT|N", help="The question to take, if there is a row for each; 0 takes all.")
 @click.option(
     "--output",
     type=click.Path(dir_okay=False, path_type=Path),

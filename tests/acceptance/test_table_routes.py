@@ -36,9 +36,9 @@ def test_a_file_gives_its_columns_and_items(api):
 
 
 def test_an_unclear_file_gives_its_columns_to_choose_from(api):
-    data = "likes,dislikes\ncafé,rain\nsun,mud\n".encode("cp1252")
+    data = "likes,dislikes,id\ncafé,rain,1\nsun,mud,2\n".encode("cp1252")
     table = upload(api, "/v1/tables", data, encoding="cp1252", column="").json()
-    assert (table["samples"], table["column"], table["items"]) == (["café", "rain"], None, None)
+    assert (table["samples"], table["column"], table["items"]) == (["café", "rain", "1"], None, None)
     assert upload(api, "/v1/tables", data, encoding="cp1252", column="DISLIKES").json()["items"] == ["rain", "mud"]
 
 
@@ -57,6 +57,45 @@ def test_an_unclear_file_gives_its_columns_to_choose_from(api):
 def test_a_refusal_is_a_problem_that_names_the_field(api, data, fields, status, field):
     response = upload(api, "/v1/tables", data, **fields)
     assert (response.status_code, response.json()["field"]) == (status, field)
+
+
+def test_a_reply_shows_the_first_rows_and_how_they_were_read(api):
+    assert upload(api, "/v1/tables", b"Staff survey\n\nid,,answer\n1,,pizza\n").json()["preview"] == {
+        "rows": [["Staff survey", "", ""], ["", "", ""], ["id", "", "answer"], ["1", "", "pizza"]],
+        "header_rows": 3,
+        "header": [3],
+        "column": 3,
+        "column_order": [3, 1],
+        "sheets": [],
+        "sheet": None,
+        "questions": [],
+        "question": None,
+        "is_list": False,
+    }
+    preview = upload(api, "/v1/tables", b"\n" * 20 + (b"x" * 300 + b"\n") * 50, "pasted.txt").json()["preview"]
+    assert preview["is_list"] and preview["rows"] == [[""]] * 20 + [["x" * 200]] * 5
+
+
+def test_each_question_about_a_file_comes_with_its_rows(api):
+    book = openpyxl.Workbook()
+    book.active.append(["Spring"])
+    sheet = book.create_sheet("Autumn")
+    for row in [["Who", "Asked", "Said"], *([who, asked, "pizza"] for who in "AB" for asked in ("Food?", "Drink?"))]:
+        sheet.append(row)
+    book.save(file := io.BytesIO())
+
+    def reply(**fields):
+        return upload(api, "/v1/tables", file.getvalue(), "book.xlsx", **fields).json()
+
+    problem = reply()
+    assert (problem["field"], problem["preview"]["rows"], problem["preview"]["sheet"]) == ("sheet", [["Spring"]], None)
+    problem = reply(sheet="1")
+    assert (problem["field"], problem["preview"]["header_rows"]) == ("header_rows", None)
+    assert reply(sheet="1", header_rows="1")["preview"]["sheets"] == ["Sheet", "Autumn"]
+    problem = reply(sheet="2", header_rows="1")
+    assert (problem["field"], problem["preview"]["questions"]) == ("question", ["Food?", "Drink?"])
+    table = reply(sheet="2", header_rows="1", question="2", column="3")
+    assert (table["items"], table["prompt"], table["preview"]["question"]) == (["pizza", "pizza"], "Drink?", 2)
 
 
 def test_the_file_is_required(api):

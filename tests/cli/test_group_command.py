@@ -42,6 +42,14 @@ def test_standard_input_gives_the_result_as_json():
     assert len(result.labels) == 3 and result.labels[0] == result.labels[2] == 0
 
 
+def test_one_question_of_several_is_grouped_and_the_other_rows_stay(tmp_path):
+    (tmp_path / "long.csv").write_text("question,answer\nFood?,pizza\nDrink?,tea\nFood?,Pizza\nDrink?,tea\n")
+    with pytest.raises(IdeastackError, match=r"^--question: .* 1 'Food\?', 2 'Drink\?'"):
+        run("long.csv")
+    rows = csv.DictReader(run("long.csv", "--question", "1", "--format", "csv").stdout.splitlines())
+    assert [row["group_size"] for row in rows] == ["2", "", "2", ""]
+
+
 def test_the_format_follows_the_outputs_suffix(tmp_path):
     for name in ("out.CSV", "out.tsv", "out.xlsx", "out.json"):
         assert run("in.csv", "--output", name).stdout == ""
@@ -68,7 +76,7 @@ def test_topics_are_ranked():
         ("none.csv", "Cannot read 'none.csv'"),
         (
             "in.csv --column plans",
-            "--column: No column is called 'plans'. Choose by name or number: 1 'id', 2 'answer'",
+            "--column: No column is called 'plans'. Choose the column: 1 'id', 2 'answer'",
         ),
         ("in.csv --encoding klingon", "--encoding: "),
         ("in.csv --header-rows -1", "--header-rows: "),

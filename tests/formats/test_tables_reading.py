@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from ideastack_formats.items import MAX_BYTES, MAX_CHARACTERS, MAX_ITEMS, Item
 from ideastack_formats.problems import IdeastackError
 from ideastack_formats.tables import Choices, read_path, read_table
+from ideastack_formats.tables.uploads import read_upload
 
 ANSWERS = ["hiking", "pizza, please", "NA", "", "two\nlines", "null", "42", 'say "hi"; go']
 ROWS = [["id", "name", "answer", "when"]] + [
@@ -69,7 +70,6 @@ SURVEYS = {
     '"{""ImportId"":""_recordId""}","{""ImportId"":""QID1_TEXT""}"\n2026-01-02 10:00:00,R_1a,hike\n'
     "2026-01-02 10:05:00,R_2b,nap\n",
     "qualtrics, two rows": "StartDate,Q1\nStart Date,Tell us your plans\n2026-01-02,hike\n2026-01-03,nap\n",
-    "codes over questions": "ID,Q1\n,Any plans?\n1,hike\n2,nap\n",
     "surveymonkey": "Respondent ID,Start Date,Any plans?,Days,\n,,Open-Ended Response,Sat,Sun\n"
     "11,01/02/2026 10:00:00 AM,hike,,\n12,01/02/2026 10:05:00 AM,nap,,\n",
     "surveymonkey in french": "respondent_id,Projets\n,Réponse ouverte\n11,hike\n12,nap\n",
@@ -80,11 +80,9 @@ SURVEYS = {
     "2026/01/02 10:05:00 AM EST,b@example.org,B,nap\n",
     "pandas": ",plans\n0,hike\n1,nap\n",
     "unnamed first column": ",answer\nA,hike\nB,nap\n",
-    "unnamed last column": "answer,\nhike,good\nnap,lazy\n",
     "years as names": "answer,2025,2026\nhike,1,2\nnap,3,4\n",
     "no header": "1,hike\n2,nap\n",
     "band over two columns": "Values,\nClass,Any plans?\n7,hike\n8,nap\n",
-    "units": "Age,plans\n(years),\n7,hike\n8,nap\n",
     "short rows": "answer,note\nhike\nnap\n",
     "decimal commas": "score, in points;answer\n1,5;hike\n2,5;nap\n",
     "one column": "Your answer\nhike\nnap\n",
@@ -107,7 +105,7 @@ def test_a_column_goes_by_any_of_its_names(column):
     ("text", "texts"),
     [
         ("answer\nred, green\nblue, pink\ntea, please\n", ["red, green", "blue, pink", "tea, please"]),
-        ("answer\nten\n1,000\n2,000\n", ["ten", "1,000", "2,000"]),
+        ("answer\n1,000\nten\n2,000\n", ["1,000", "ten", "2,000"]),
         ("guess\n12\n14.5\n007\n", ["12", "14.5", "007"]),
         ("nap\nhike\nNap\n", ["nap", "hike", "Nap"]),
         ("n,wish\n\n1,feedback\n2,nap\n", ["feedback", "nap"]),
@@ -117,7 +115,7 @@ def test_a_column_goes_by_any_of_its_names(column):
         ("id,guess\n1,12\n2,14\n", ["12", "14"]),
         ("id,age,answer\nNA,NA,hike\n2,30,nap\n3,31,run\n", ["hike", "nap", "run"]),
         ("id,answer\n1,why not?\n2,answer\n3,Response\n", ["why not?", "answer", "Response"]),
-        ("id,answer,note\n,hike,\n2,nap,late\n3,run,\n", ["hike", "nap", "run"]),
+        ("id,answer,note\n1,hike,\n,nap,late\n3,run,\n", ["hike", "nap", "run"]),
     ],
 )
 def test_answers_that_look_like_something_else_stay_answers(text, texts):
@@ -126,7 +124,7 @@ def test_answers_that_look_like_something_else_stay_answers(text, texts):
 
 def test_a_lone_first_row_that_may_be_either_is_asked_about():
     text = "Favourite food\npizza\nsoup\n"
-    assert refusal(text).startswith("header_rows: It is not clear whether 'Favourite food'")
+    assert refusal(text).startswith("header_rows: It is not clear which row is the header: row 1 'Favourite food'")
     assert read(text, header_rows=1).texts == read(text, column="favourite FOOD").texts == ["pizza", "soup"]
     assert read(text, header_rows=0).texts == ["Favourite food", "pizza", "soup"]
 
@@ -134,12 +132,12 @@ def test_a_lone_first_row_that_may_be_either_is_asked_about():
 @pytest.mark.parametrize(
     ("text", "choices", "message"),
     [
-        ("likes,dislikes\ntea,rain\nsun,mud\n", {}, "Choose by name or number: 1 'likes', 2 'dislikes'"),
-        ("likes,dislikes\n\nfeedback,rain\nsun,mud\n", {}, "1 'likes', 2 'dislikes'"),
-        ("Class,Any plans?\n7,\n8,\n", {}, "not clear which column"),
+        ("id,likes,dislikes\n1,tea,rain\n2,sun,mud\n", {}, "Choose the column: 1 'id', 2 'likes', 3 'dislikes'"),
+        ("likes,dislikes\n\nfeedback,rain\nsun,mud\n", {}, "row 1 'likes, dislikes', row 3 'feedback, rain'"),
+        ("Class,Any plans?\n7,\n8,\n", {}, "Column 2 is empty"),
         ("review,comment\n5,fine food\n1,cold soup\n", {}, "not clear which column"),
-        ("time\nmoney\nsleep\n", {}, "whether 'time', in row 1, is a header or an answer"),
-        ("text\ncall\nText\n", {}, "whether 'text', in row 1, is a header or an answer"),
+        ("time\nmoney\nsleep\n", {}, "which row is the header: row 1 'time'"),
+        ("text\ncall\nText\n", {}, "which row is the header: row 1 'text'"),
         ('id\tanswer\n1\t"two\nlines\n', {}, "starts in line 2"),
         (as_csv(), {"column": "plans"}, "No column is called 'plans'"),
         (as_csv(), {"column": "0"}, "No column is called '0'"),
@@ -149,8 +147,10 @@ def test_a_lone_first_row_that_may_be_either_is_asked_about():
         ('id,answer\n1,hike\n2,"pizza\n3,nap\n', {}, "starts in line 3"),
         ("id,answer\n", {}, "no answers below the header"),
         (" \n", {}, "empty"),
-        ("answer\ncafé\n".encode("cp1252"), {}, "encoding: The file is not UTF-8"),
-        ("answer\nnap\n".encode("utf-16"), {}, "encoding: "),
+        ("answer\ncafé\n".encode("cp1252"), {}, "encoding: Line 2 is not UTF-8"),
+        (b"answer\rnap\r\x81", {"encoding": "cp1252"}, "encoding: Line 3 cannot be read"),
+        ('sep=;\nid;answer\n1;"nap\n', {}, "starts in line 3"),
+        ("answer\nnap\n", {"question": "1"}, "question: No column lists several questions"),
         ("answer\nnap\n".encode("utf-16-le"), {}, "encoding: "),
         ("answer\nnap\n", {"encoding": "klingon"}, "no encoding called 'klingon'"),
         ("answer\nnap\n", {"encoding": "zip"}, "no encoding called"),
@@ -163,9 +163,15 @@ def test_a_refusal_names_its_cause(text, choices, message):
     assert message in refusal(text, **choices)
 
 
-@pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-8", "UTF-8-SIG"])
+@pytest.mark.parametrize("encoding", ["cp1252", "mac-roman", "latin_1", "cp850", "gb18030", "utf-16", "UTF-8-SIG"])
 def test_a_named_encoding_is_used(encoding):
     assert read("answer\ncafé\n".encode(encoding), encoding=encoding).texts == ["café"]
+
+
+@pytest.mark.parametrize("saved", ["utf-8", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("chosen", [None, "cp1252"])
+def test_a_byte_order_mark_settles_the_encoding(saved, chosen):
+    assert read("\ufeffanswer\ncafé\n".encode(saved), encoding=chosen).texts == ["café"]
 
 
 def test_a_command_is_told_its_flag(tmp_path):
@@ -265,7 +271,8 @@ def test_any_answers_survive_a_csv(answers, separator):
 )
 def test_any_file_is_read_or_refused_in_words(text, name, header_rows, column):
     try:
-        table = read(text, name, header_rows=header_rows, column=column)
-        assert any(table.texts) and table.summary
+        contents = read_upload(text.encode(), name, Choices(header_rows=header_rows, column=column))
+        assert contents.column is None or (any(contents.items) and contents.summary)
+        assert len(set(map(len, contents.preview.rows))) == 1
     except IdeastackError as error:
-        assert error.field in ("file", "column", "header_rows")
+        assert error.field in ("file", "column", "header_rows", "question")

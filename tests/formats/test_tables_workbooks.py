@@ -63,6 +63,17 @@ def test_several_sheets_of_data_are_asked_about():
     assert texts(data, sheet="autumn") == texts(data, sheet="2") == texts(data, column="idea") == ["run"]
 
 
+def test_a_sheets_number_comes_before_its_name():
+    data = workbook(**{"2": ANSWERS, "2026": [["idea"], ["run"]]})
+    assert texts(data, sheet="1") == ["hike", "nap"]
+    assert texts(data, sheet="2") == texts(data, sheet="2026") == ["run"]
+
+
+def test_notes_that_are_the_longest_sheet_may_be_the_answers():
+    with pytest.raises(IdeastackError, match="several sheets"):
+        texts(workbook(Notes=ANSWERS, Summary=[["answer"], ["two in all"]]))
+
+
 @pytest.mark.parametrize(
     ("parts", "message"),
     [

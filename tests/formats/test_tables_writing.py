@@ -60,6 +60,42 @@ def test_withdrawn_late_and_renumbered_answers_find_their_rows():
         ["walk", "3", "g1"],
         ["stroll", "", "g1"],
     ]
+    assert [row[-1] for row in rows] == ["withdrawn", "FALSE", "TRUE", "FALSE", "FALSE"]
+
+
+def test_with_no_obvious_column_the_jobs_texts_show_which_it_is():
+    rows = csv_rows(result_of({0: "rain"}, {1: "mud"}), "id,likes,dislikes\n1,mud,rain\n2,sun,mud\n")
+    assert [row[3] for row in rows] == ["group", "g1", ""]
+
+
+@pytest.mark.parametrize(
+    ("separator", "texts", "values"),
+    [
+        (",", ["1.5", "-2", "n/a"], [1.5, -2, "n/a"]),
+        (",", ["1.234", "0.5"], [1.234, 0.5]),
+        (";", ["1,5", "2"], [1.5, 2]),
+        (",", ["2026-01-02", "2026-01-03T04:05:06"], [datetime(2026, 1, 2), datetime(2026, 1, 3, 4, 5, 6)]),
+        (",", ["01/02/2026", "13/02/2026"], [datetime(2026, 2, 1), datetime(2026, 2, 13)]),
+        (";", ["01.02.2026"], [datetime(2026, 2, 1)]),
+        (",", ["007", "12"], None),
+        (",", ["1.234", "12"], None),
+        (";", ["1,234"], None),
+        (";", ["1,5", "2.5"], None),
+        (",", ['"1,2"'], ["1,2"]),
+        (",", ["01/02/2026"], None),
+        (",", ["2026-02-30", "1899-01-01"], None),
+        (",", ["2026-01-02T03:04:05Z"], None),
+        (",", ["1234567890123456"], None),
+    ],
+    ids=str,
+)
+def test_a_csvs_column_becomes_numbers_or_dates_if_it_has_one_reading(separator, texts, values):
+    source = f"answer{separator}score\n" + "".join(f"{at}.5{separator}{text}\n" for at, text in enumerate(texts))
+    table = read_table(source.encode(), "in.csv", Choices(column="1", header_rows=1))
+    written = write_result(result_of(enumerate(table.texts), name="2026"), "xlsx", table)
+    _, *rows = openpyxl.load_workbook(io.BytesIO(written)).active.values
+    assert [row[1] for row in rows] == (values or texts)
+    assert [(row[0], row[3]) for row in rows] == [(text, "2026") for text in table.texts]
 
 
 def test_another_jobs_file_is_refused():

@@ -1,28 +1,21 @@
 """Cells, rows, and the limits on them."""
 
-import re
 import unicodedata
 from collections.abc import Iterable
 from datetime import date, time, timedelta
+from itertools import islice
 
 from ideastack_formats.items import MAX_ITEMS
 from ideastack_formats.problems import IdeastackError
 
 Cell = str | int | float | bool | date | time | timedelta
 Row = list[Cell]
+Filled = dict[int, str]  # A row's texts by column, without the blank ones.
 
 MAX_CELLS = 20 * MAX_ITEMS
 MAX_COLUMNS = 16_000  # With the four that we add, Excel still holds them.
 MAX_ROWS = 5 * MAX_ITEMS  # Empty ones included.
 TOP_ROWS = 50  # The title and the header lie within so many filled rows.
-
-_VALUE = re.compile(
-    r"[-+$€£]?\d[\d\s.,:/+TZ-]*(?:[%€]|[ap]m|e[-+]\d+)?"  # A number, a date or a time.
-    r"(?: ?(?:GMT|UTC)[-+\d:]*| (?-i:[A-Z]{1,3}T))?"  # Its zone.
-    r"|\d\d?[ -][a-z]{3,9}[ -]\d{2,4}|[a-z]{3,9} \d\d?, \d{4}|true|false"
-    r"|[^\s@]+@[^\s@]+|https?://\S+",
-    re.IGNORECASE,
-)
 
 
 def text_of(cell: Cell) -> str:
@@ -38,9 +31,10 @@ def is_blank(row: Row) -> bool:
     return not any(map(text_of, row))
 
 
-def is_value(text: str) -> bool:
-    """Whether this is a number, a date or an address, which no column is named and no writer calls text."""
-    return len(text) < 200 and _VALUE.fullmatch(text) is not None
+def top_rows(rows: list[Row]) -> tuple[list[int], list[Filled]]:
+    """The first filled rows: their positions, and their texts."""
+    numbers = list(islice((at for at, row in enumerate(rows) if not is_blank(row)), TOP_ROWS))
+    return numbers, [{at: text for at, cell in enumerate(rows[row]) if (text := text_of(cell))} for row in numbers]
 
 
 def folded(text: str) -> str:

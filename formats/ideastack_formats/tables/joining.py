@@ -1,7 +1,8 @@
 """A result as rows: beside the input's, or on its own."""
 
+import re
 from collections import defaultdict, deque
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ideastack_formats.items import Item, id_order, texts_by_id
 from ideastack_formats.results import Group, Result
@@ -20,6 +21,8 @@ class Sheet:
     rows: list[Row]
     header: list[int]
     text_column: int
+    untyped: range = range(0)  # The columns that came as text, and may hold numbers or dates.
+    decimal_comma: bool = False
 
 
 def has_topics(result: Result) -> bool:
@@ -29,9 +32,19 @@ def has_topics(result: Result) -> bool:
 
 def sheets_of(result: Result, table: Table | None) -> list[Sheet]:
     """The main sheet comes first; a format with room for one only writes that."""
+    if table and table.column is None:
+        table = replace(table, column=_jobs_column(result, table))
     if has_topics(result):
         return [*([_reviews(result, table)] if table else []), _words(result)]
     return [_answers(result, table) if table else _items(result)]
+
+
+def _jobs_column(result: Result, table: Table) -> int | None:
+    """The column that holds the most of the job's texts, or for topics of its words."""
+    texts = {folded(item.text) for item, _ in _placed(result)} - {""}
+    columns = [folded("\0".join(table.samples(at))) for at in range(table.width)]
+    counts = [len(texts.intersection(re.split(r"\W+" if has_topics(result) else "\0", each))) for each in columns]
+    return counts.index(max(counts)) if counts.count(max(counts)) == 1 else None
 
 
 def _placed(result: Result) -> list[tuple[Item, Group | None]]:
@@ -46,11 +59,11 @@ def _group_cells(group: Group | None) -> Row:
 def _items(result: Result) -> Sheet:
     placed = sorted(_placed(result), key=lambda pair: id_order(pair[0].id))
     rows: list[Row] = [[item.id, item.text, *_group_cells(group)] for item, group in placed]
-    return Sheet("Answers", [["id", "text", *ADDED], *rows], [0], 1)
+    return Sheet("Answers", [["id", "text", *ADDED], *rows], [0], 1, untyped=range(1))
 
 
 def _answers(result: Result, table: Table) -> Sheet:
-    """A row finds its item by id, or else by text. A withdrawn answer's row gets no group; a late answer gets a row."""
+    """A row finds its item by id, or else by text. A withdrawn answer's row is marked; a late answer gets a row."""
     left = {item.id: (item, group) for item, group in _placed(result)}
     added: dict[int, Row] = {}
     for row, (id, text) in zip(table.item_rows, texts_by_id(table.items).items(), strict=True):
@@ -67,10 +80,15 @@ def _answers(result: Result, table: Table) -> Sheet:
         raise refusal(
             f"Most texts in column {table.chosen + 1} are not this job's. Send the file that it was made from"
         )
-    sheet = _widened(table, ADDED, added)
+    withdrawn = [row for row, text in zip(table.item_rows, table.texts, strict=True) if text and row not in added]
+    mark: Row = [False] if withdrawn else []
+    added = {row: cells + mark for row, cells in added.items()} | {
+        row: [*_group_cells(None), True] for row in withdrawn
+    }
+    sheet = _widened(table, (*ADDED, "withdrawn") if withdrawn else ADDED, added)
     before, after = [""] * table.chosen, [""] * (table.width - table.chosen - 1)
     for id in sorted(left, key=id_order):
-        sheet.rows.append([*before, left[id][0].text, *after, *_group_cells(left[id][1])])
+        sheet.rows.append([*before, left[id][0].text, *after, *_group_cells(left[id][1]), *mark])
     return sheet
 
 
@@ -120,4 +138,5 @@ def _widened(table: Table, names: tuple[str, ...], added: dict[int, Row]) -> She
     if not table.header:
         own: Row = ["text" if at == table.chosen else f"column_{at + 1}" for at in range(table.width)]
         rows.insert(0, own + heading)
-    return Sheet("Answers", rows, table.header or [0], table.chosen)
+    untyped = range(0 if table.sheets else table.width)
+    return Sheet("Answers", rows, table.header or [0], table.chosen, untyped, decimal_comma=table.separator == ";")

@@ -6,38 +6,24 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path, PurePath
-from typing import Annotated
 
-from pydantic import Field
+import webencodings
 
 from ideastack_formats.items import MAX_BYTES
 from ideastack_formats.problems import IdeastackError
-from ideastack_formats.shape import Input
-from ideastack_formats.tables.cells import MAX_ROWS, is_blank, quoted, refusal
-from ideastack_formats.tables.columns import as_number, find_column, obvious_column
-from ideastack_formats.tables.delimited import find_separator, is_plainly_a_table, read_delimited, read_lines
-from ideastack_formats.tables.headers import find_header
+from ideastack_formats.tables.cells import is_blank, quoted, refusal
+from ideastack_formats.tables.choices import Choices, ask
+from ideastack_formats.tables.columns import find_column, obvious_column
+from ideastack_formats.tables.delimited import has_broken_cell, read_delimited, read_lines
+from ideastack_formats.tables.headers import find_header, header_within
+from ideastack_formats.tables.questions import choose_question
 from ideastack_formats.tables.records import parse_json, read_records
+from ideastack_formats.tables.separators import find_separator, is_plainly_a_table
 from ideastack_formats.tables.table import Table
 
 _JSON = (".json", ".jsonl", ".ndjson")
 _DELIMITED = (".csv", ".tsv", ".tab", ".psv")
-_NOT_FOR_FILES = ("punycode", "idna", "utf-7", "unicode-escape", "raw-unicode-escape", "undefined")
-
-
-class Choices(Input):
-    """What a file may leave unclear."""
-
-    column: str | None = Field(None, max_length=1000, description="The answers' column, by name or by number from 1")
-    encoding: str | None = Field(None, max_length=100, description="A text file's encoding; UTF-8 by default")
-    sheet: str | None = Field(None, max_length=100, description="A workbook's sheet, by name or by number from 1")
-    header_rows: Annotated[int, Field(ge=0, le=MAX_ROWS)] | None = Field(
-        None, description="How many rows lie above the first answer"
-    )
-
-    @property
-    def column_name(self) -> str | None:
-        return self.column if self.column and as_number(self.column) is None else None
+_NOT_FOR_FILES = ("punycode", "idna", "utf-7", "unicode-escape", "raw-unicode-escape")
 
 
 def read_table(data: bytes, name: str = "", choices: Choices | None = None) -> Table:
@@ -46,18 +32,40 @@ def read_table(data: bytes, name: str = "", choices: Choices | None = None) -> T
     The table's `texts` and `items` raise an error that lists the columns if none was given and none is obvious.
     """
     choices = choices or Choices()
+    table = read_rows(data, name, choices)
+    find_answers(table, choices)
+    return table
+
+
+def read_rows(data: bytes, name: str, choices: Choices) -> Table:
+    """The first step, after which there are rows to show whatever else is unclear."""
     if len(data) > MAX_BYTES:
         raise IdeastackError(f"It is larger than {MAX_BYTES // 2**20} MB, the limit", field="file", status=413)
-    table, may_have_header = _parse(data, PurePath(name).suffix.lower(), choices)
-    if all(map(is_blank, table.rows[table.start :])):
+    table = _parse(data, PurePath(name).suffix.lower(), choices)
+    if all(map(is_blank, table.rows[table.start or 0 :])):
         raise refusal("It is empty")
-    if may_have_header or (choices.header_rows and not table.header):
-        table.header, table.start = find_header(table.rows, choices.column_name, choices.header_rows)
-        _check_widths(table)
-    if not table.item_rows:
-        raise refusal("There are no answers below the header")
-    table.column = find_column(table, choices.column) if choices.column else obvious_column(table)
     return table
+
+
+def find_answers(table: Table, choices: Choices) -> None:
+    """Settle the sheet, the header, the question and the column, in that order."""
+    if table.sheets and table.sheet is None:
+        reason = f"No sheet is called {quoted(choices.sheet)}" if choices.sheet else "The workbook has several sheets"
+        raise ask("sheet", reason, map(quoted, table.sheets), len(table.sheets))
+    if table.start is None:  # JSON's objects name their own columns.
+        if choices.header_rows is not None:
+            table.header, table.start = header_within(table.rows, choices.header_rows), choices.header_rows
+        else:
+            plain = table.is_list and not choices.column_name
+            table.header = [] if plain else find_header(table.rows, choices.column_name)
+            table.start = table.header[-1] + 1 if table.header else 0
+        _check_widths(table)
+    if not table.body:
+        raise refusal("There are no answers below the header")
+    table.column = find_column(table, choices.column) if choices.column else None
+    asking = choose_question(table, choices.question)
+    if table.column is None:
+        table.column = obvious_column(table, besides=asking)
 
 
 def read_path(path: str | Path, choices: Choices | None = None) -> Table:
@@ -85,43 +93,53 @@ def naming_flags() -> Iterator[None]:
         raise IdeastackError(detail, field="--" + error.field.replace("_", "-")) from None
 
 
-def _parse(data: bytes, suffix: str, choices: Choices) -> tuple[Table, bool]:
-    """The rows, and whether a header has yet to be looked for."""
+def _parse(data: bytes, suffix: str, choices: Choices) -> Table:
     if data.startswith(b"PK\x03\x04"):
         from ideastack_formats.tables.workbooks import read_workbook
 
-        return read_workbook(data, choices.sheet, choices.column_name), True
+        return read_workbook(data, choices.sheet, choices.column_name)
     if data.startswith((b"\xd0\xcf\x11\xe0", b"%PDF-", b"{\\rtf")) or (data and suffix == ".xlsx"):
         raise refusal("This is no text file and no xlsx workbook, or it has a password. Save it as xlsx or CSV")
-    text = _decode(data, choices.encoding)
-    if text.startswith("```"):  # Copied from a chat, with its fence.
+    text = _decode(data, choices.encoding or "UTF-8").replace("\r\n", "\n").replace("\r", "\n")
+    fenced = text.startswith("```")  # Copied from a chat.
+    if fenced:
         text = text.partition("\n")[2].rstrip().removesuffix("```")
     if not text or text.isspace():
-        return Table([]), False
+        return Table([])
     if table := _as_json(text, suffix):
-        return table, not table.keeps_blanks
+        return table
     if declared := re.match(r'"?sep=([^\n" ])"?\n', text):  # Excel's way to name the separator.
-        return read_delimited(text[declared.end() :], declared[1]), True
+        return read_delimited(text[declared.end() :], declared[1], first_line=2 + fenced)
     separator = find_separator(text)
-    if suffix in _DELIMITED or (separator and (choices.column or is_plainly_a_table(text, separator, suffix))):
-        return read_delimited(text, separator), True
-    return read_lines(text), choices.column_name is not None
+    # Lines have a first column too, so only asking for another says that this is a table.
+    said = suffix in _DELIMITED or (separator and choices.column not in (None, "1"))
+    if said or (separator and is_plainly_a_table(text, separator, expected=suffix != ".txt" or bool(choices.column))):
+        return read_delimited(text, separator, first_line=1 + fenced)
+    return read_delimited(text, None) if has_broken_cell(text) else read_lines(text)
 
 
-def _decode(data: bytes, encoding: str | None) -> str:
-    advice = "Name its encoding, such as cp1252 or utf-16, or save it as UTF-8"
+def _decode(data: bytes, encoding: str) -> str:
     try:
-        if encoding and codecs.lookup(encoding).name in _NOT_FOR_FILES:
+        "".encode(encoding)  # Refuses the codecs that are not for text, such as zip.
+        if (codec := codecs.lookup(encoding)).name in _NOT_FOR_FILES:
             raise LookupError
-        text = data.decode(encoding or "utf-8")
-    except UnicodeError:
-        named = quoted(encoding) if encoding else "UTF-8"
-        raise IdeastackError(f"The file is not {named} text. {advice}", field="encoding") from None
     except (LookupError, ValueError):
-        raise IdeastackError(f"There is no encoding called {quoted(encoding or '')}", field="encoding") from None
+        raise IdeastackError(f"There is no encoding called {quoted(encoding)}", field="encoding") from None
+    try:
+        text, _ = webencodings.decode(data, webencodings.Encoding(codec.name, codec), errors="strict")
+    except UnicodeDecodeError as error:
+        line = len(re.findall(r"\r\n?|\n", error.object[: error.start].decode(error.encoding, "replace"))) + 1
+        fault = "is not UTF-8 text" if error.encoding == "utf-8" else "cannot be read in this encoding"
+        raise IdeastackError(
+            f"Line {line} {fault}. Choose the encoding that the file was saved in, "
+            "such as Western (Windows), which is cp1252, or save it again as UTF-8",
+            field="encoding",
+        ) from None
     if 4 * text.count("\0") > len(text):
-        raise IdeastackError(f"The file is full of zero bytes, as UTF-16 is. {advice}", field="encoding")
-    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+        raise IdeastackError(
+            "The file is full of zero bytes. Choose the encoding UTF-16, or save it again as UTF-8", field="encoding"
+        )
+    return text
 
 
 def _as_json(text: str, suffix: str) -> Table | None:
@@ -144,7 +162,7 @@ def _check_widths(table: Table) -> None:
     """A row longer than the header has had an answer cut in two."""
     if table.header:
         width = max(len(table.rows[row]) for row in table.header)
-        for at in range(table.start, len(table.rows)):
+        for at in range(table.start or 0, len(table.rows)):
             if len(row := table.rows[at]) > width and not is_blank(row[width:]):
                 raise refusal(
                     f"Row {at + 1} has {len(row)} cells, but the header has {width}. "

@@ -52,7 +52,7 @@ def read_records(document: Any) -> Table:
         check_size(len(values), max(len(row or ()) for row in values))
         return Table([[_cell(value) for value in row or ()] for row in values], prompt=prompt)
     if kinds != {dict}:
-        return Table([[_cell(value)] for value in values], prompt=prompt, keeps_blanks=True)
+        return Table([[_cell(value)] for value in values], prompt=prompt, keeps_blanks=True, is_list=True)
     records = [_flattened(record or {}) for record in values]
     names = list(dict.fromkeys(name for record in records for name in record))
     check_size(len(values), len(names))

@@ -1,7 +1,6 @@
 """Writes xlsx."""
 
 import io
-import re
 from datetime import date, datetime, time, timedelta
 from typing import Any
 
@@ -10,12 +9,12 @@ from xlsxwriter import Workbook
 from ideastack_formats.problems import IdeastackError
 from ideastack_formats.tables.cells import Cell, text_of
 from ideastack_formats.tables.joining import Sheet
+from ideastack_formats.tables.values import values_of
 
 MAX_CELL_CHARACTERS = 32_767  # Excel's limit.
 EXACT = 10**15  # Excel rounds larger whole numbers.
 COLUMN_WIDTHS = (8, 60)
 SAMPLED_ROWS = 200
-_WHOLE_NUMBER = re.compile(r"0|-?[1-9][0-9]{0,14}")
 _TIMES = {datetime: "yyyy-mm-dd hh:mm:ss", date: "yyyy-mm-dd", time: "hh:mm:ss", timedelta: "[h]:mm:ss"}
 
 
@@ -31,13 +30,18 @@ def write_xlsx(sheets: list[Sheet]) -> bytes:
         for sheet in sheets:
             page = workbook.add_worksheet(sheet.name)
             _lay_out(page, sheet)
+            values = _values(sheet)
             for row, cells in enumerate(sheet.rows):
                 style = bold if row in sheet.header else None
                 for column, cell in enumerate(cells):
+                    if column == sheet.text_column and not isinstance(cell, str):
+                        cell = text_of(cell)
+                    elif column in values and row > sheet.header[-1] and isinstance(cell, str):
+                        cell = values[column].get(cell.strip(), cell)
                     if type(cell) in times:
                         page.write_datetime(row, column, cell, times[type(cell)])
                     elif cell != "":
-                        _write(page, row, column, cell if column == sheet.text_column else _typed(cell), style)
+                        _write(page, row, column, cell, style)
     return file.getvalue()
 
 
@@ -50,9 +54,14 @@ def _lay_out(page: Any, sheet: Sheet) -> None:
     page.autofilter(sheet.header[-1], 0, len(sheet.rows) - 1, len(top[0]) - 1)
 
 
-def _typed(cell: Cell) -> Cell:
-    """A CSV's whole numbers become numbers. "007" and "1.234" may mean something else, and stay text."""
-    return int(cell) if isinstance(cell, str) and _WHOLE_NUMBER.fullmatch(cell) else cell
+def _values(sheet: Sheet) -> dict[int, dict[str, Cell]]:
+    """For each column that came as text, the numbers or dates that its texts stand for."""
+    body = sheet.rows[sheet.header[-1] + 1 :]
+    return {
+        at: values_of({cell.strip() for row in body if isinstance(cell := row[at], str)}, sheet.decimal_comma)
+        for at in sheet.untyped
+        if at != sheet.text_column
+    }
 
 
 def _write(page: Any, row: int, column: int, cell: Cell, style: Any) -> None:

@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import islice
 
 from ideastack_formats.items import MAX_BYTES, MAX_CHARACTERS, MAX_ITEMS, Item
 from ideastack_formats.problems import IdeastackError
 from ideastack_formats.tables.cells import Row, is_blank, quoted, refusal, text_of, too_many_rows
+from ideastack_formats.tables.choices import ask
 
-LISTED_COLUMNS = 40
+SAMPLED_CELLS = 200
 
 
 @dataclass
@@ -16,13 +18,17 @@ class Table:
 
     rows: list[Row]
     header: list[int] = field(default_factory=list)  # The rows that name the columns.
-    start: int = 0  # The first row below them.
+    start: int | None = None  # The first row below them; None until that is known.
     column: int | None = None  # The answers', from 0; None if it is not obvious.
     separator: str = ","
-    sheet: str | None = None  # Given when the workbook has others.
+    sheets: list[str] = field(default_factory=list)  # A workbook's sheets with data.
+    sheet: int | None = None  # Which of them this is; None if it was not obvious.
+    questions: dict[str, list[int]] = field(default_factory=dict)  # In long format, each question's rows.
+    question: int | None = None
     prompt: str | None = None
     ids: list[str] | None = None
     keeps_blanks: bool = False  # A null in a JSON list is an item; an empty line is not.
+    is_list: bool = False  # Plain lines or a JSON list of texts, which has no header unless the user says so.
 
     @cached_property
     def width(self) -> int:
@@ -46,25 +52,29 @@ class Table:
         return [" / ".join(dict.fromkeys(labels)) for labels in self.labels]
 
     @cached_property
-    def item_rows(self) -> list[int]:
-        """The rows that are items: all below the header, but for empty ones and repeats of the header."""
-        below = range(self.start, len(self.rows))
+    def body(self) -> list[int]:
+        """The rows below the header, but for empty ones and repeats of the header."""
+        below = range(self.start or 0, len(self.rows))
         if self.keeps_blanks:
             return list(below)
         header = [self.rows[at] for at in self.header if sum(cell != "" for cell in self.rows[at]) > 1]
         return [at for at in below if not is_blank(self.rows[at]) and self.rows[at] not in header]
 
-    def sample(self, column: int) -> str:
-        """The column's first filled cell."""
-        return next(filter(None, (self.text(row, column) for row in self.item_rows)), "")
+    @property
+    def item_rows(self) -> list[int]:
+        """The rows that are items."""
+        return self.body if self.question is None else list(self.questions.values())[self.question]
+
+    def samples(self, column: int, count: int = SAMPLED_CELLS) -> list[str]:
+        """The column's first filled cells."""
+        return list(islice(filter(None, (self.text(row, column) for row in self.item_rows)), count))
 
     def ask_for_column(self, reason: str) -> IdeastackError:
-        listed = [
-            f"{at + 1} {quoted(name)}" if name else f"{at + 1} (such as {quoted(self.sample(at))})"
-            for at, name in enumerate(self.columns[:LISTED_COLUMNS])
-        ]
-        more = f", and {self.width - len(listed)} more" if self.width > len(listed) else ""
-        return IdeastackError(f"{reason}. Choose by name or number: {', '.join(listed)}{more}", field="column")
+        names = (
+            quoted(name) if name else f"(such as {quoted(''.join(self.samples(at, 1)))})"
+            for at, name in enumerate(self.columns)
+        )
+        return ask("column", reason, names, self.width)
 
     @property
     def chosen(self) -> int:
@@ -78,10 +88,11 @@ class Table:
         """The answers, in order. An empty cell is a blank answer, so that its row keeps its place."""
         if len(self.item_rows) > MAX_ITEMS:
             raise too_many_rows()
-        texts = [self.text(row, self.chosen) for row in self.item_rows]
+        column = self.chosen
+        texts = [self.text(row, column) for row in self.item_rows]
         for row, text in zip(self.item_rows, texts, strict=True):
             if len(text) > MAX_CHARACTERS:
-                where = f"Item {row - self.start + 1}" if self.keeps_blanks else f"Row {row + 1}"
+                where = f"Item {row - (self.start or 0) + 1}" if self.keeps_blanks else f"Row {row + 1}"
                 raise refusal(f"{where} has {len(text):,} characters; the limit is {MAX_CHARACTERS:,}")
         if not any(texts):
             raise self.ask_for_column(f"Column {self.chosen + 1} is empty")
@@ -103,8 +114,10 @@ class Table:
         words = f"{len(self.texts):,} answer{'s' * (len(self.texts) != 1)}" + (f" ({blank:,} blank)" if blank else "")
         if name or self.width > 1:
             words += f" from column {self.chosen + 1}" + (f", {quoted(name)}" if name else "")
-        if self.sheet:
-            words += f", in the sheet {quoted(self.sheet)}"
+        if self.question is not None:
+            words += f", to the question {quoted(list(self.questions)[self.question])}"
+        if len(self.sheets) > 1:
+            words += f", in the sheet {quoted(self.sheets[self.sheet or 0])}"
         if not self.keeps_blanks and (self.start or self.width > 1):
             words += f", from row {self.item_rows[0] + 1} on"
         return words

@@ -25,7 +25,10 @@ def measured(data: bytes) -> io.BytesIO:
     ):
         parts = {part.filename: part for part in source.infolist() if part.filename.endswith((".xml", ".rels"))}
         if not any(name.lower().endswith("workbook.xml") for name in parts):
-            raise refusal("This is an archive but no xlsx workbook. Save it as xlsx or CSV")
+            raise refusal(
+                "This is a zip archive, not an xlsx workbook. Unpack it and choose the file inside; "
+                "if it is another program's spreadsheet, save it as xlsx or CSV"
+            )
         # zipfile stops at the size that a part declares, so a false one gains nothing.
         if len(parts) > MAX_PARTS or sum(part.file_size for part in parts.values()) > MAX_UNPACKED:
             raise _too_large()

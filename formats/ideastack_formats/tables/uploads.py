@@ -1,16 +1,14 @@
 """The shapes of an upload and an export."""
 
-from typing import Self
-
 from pydantic import Field
 
 from ideastack_formats.items import Item
+from ideastack_formats.problems import IdeastackError, Problem
 from ideastack_formats.shape import Output
-from ideastack_formats.tables.reading import Choices
-from ideastack_formats.tables.table import Table
+from ideastack_formats.tables.choices import Choices
+from ideastack_formats.tables.previews import CELL_CHARACTERS, Preview
+from ideastack_formats.tables.reading import find_answers, read_rows
 from ideastack_formats.tables.writing import Format
-
-SAMPLE_CHARACTERS = 200
 
 
 class Export(Choices):
@@ -26,17 +24,40 @@ class TableContents(Output):
     samples: list[str] = Field(description="The start of each column's first filled cell")
     column: int | None = Field(description="The answers' column, from 1")
     items: list[str] | list[Item] | None = Field(description="The answers, as a job takes them")
-    prompt: str | None = Field(description="If a JSON file has one")
+    prompt: str | None = Field(description="A JSON file's own, or the chosen question")
     summary: str | None = Field(description="Which cells were read, in words")
+    preview: Preview
 
-    @classmethod
-    def of(cls, table: Table) -> Self:
-        chosen = table.column is not None
-        return cls(
-            columns=table.columns,
-            samples=[table.sample(column)[:SAMPLE_CHARACTERS] for column in range(table.width)],
-            column=table.chosen + 1 if chosen else None,
-            items=table.items if chosen else None,
-            prompt=table.prompt,
-            summary=table.summary if chosen else None,
-        )
+
+class _TableProblem(Problem):
+    preview: Preview
+
+
+class _TableError(IdeastackError):
+    """A refusal of a file whose rows could be read, so that the user can be shown them."""
+
+    def __init__(self, error: IdeastackError, preview: Preview) -> None:
+        super().__init__(str(error).removeprefix(f"{error.field}: "), field=error.field, status=error.status)
+        self.preview = preview
+
+    @property
+    def problem(self) -> Problem:
+        return _TableProblem(**super().problem.model_dump(), preview=self.preview)
+
+
+def read_upload(data: bytes, name: str, choices: Choices) -> TableContents:
+    table = read_rows(data, name, choices)
+    try:
+        find_answers(table, choices)
+        items = None if table.column is None else table.items
+    except IdeastackError as error:
+        raise _TableError(error, Preview.of(table)) from None
+    return TableContents(
+        columns=table.columns,
+        samples=["".join(table.samples(column, 1))[:CELL_CHARACTERS] for column in range(table.width)],
+        column=table.chosen + 1 if items else None,
+        items=items,
+        prompt=table.prompt,
+        summary=table.summary if items else None,
+        preview=Preview.of(table),
+    )

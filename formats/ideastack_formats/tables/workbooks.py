@@ -8,8 +8,8 @@ from xml.parsers.expat import ExpatError
 from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
 from ideastack_formats.problems import IdeastackError
-from ideastack_formats.tables.cells import MAX_CELLS, TOP_ROWS, Row, bounded, folded, quoted, refusal, text_of
-from ideastack_formats.tables.columns import as_number
+from ideastack_formats.tables.cells import MAX_CELLS, TOP_ROWS, Row, bounded, folded, refusal, text_of
+from ideastack_formats.tables.choices import matching
 from ideastack_formats.tables.table import Table
 from ideastack_formats.tables.unpacking import measured
 
@@ -19,7 +19,7 @@ _DAMAGE = (CalamineError, ExpatError, zipfile.BadZipFile, zlib.error, ValueError
 
 
 def read_workbook(data: bytes, sheet: str | None, column_name: str | None) -> Table:
-    """The sheet that was asked for, or the only one that can be meant."""
+    """The sheet that was asked for, or the only one that can be meant; otherwise the first, with `sheet` unset."""
     try:
         sheets = _filled_sheets(data)
     except IdeastackError:
@@ -28,12 +28,10 @@ def read_workbook(data: bytes, sheet: str | None, column_name: str | None) -> Ta
         raise refusal("The workbook is damaged or protected. Open it and save it again as xlsx or CSV") from None
     if not sheets:
         return Table([])
-    names = _asked_for(list(sheets), sheet) if sheet else _likely(sheets, column_name)
-    if len(names) != 1:
-        reason = f"No sheet is called {quoted(sheet)}" if sheet else "The workbook has several sheets"
-        listed = ", ".join(f"{number} {quoted(name)}" for number, name in enumerate(sheets, 1))
-        raise IdeastackError(f"{reason}. Choose by name or number: {listed}", field="sheet")
-    return Table(sheets[names[0]], sheet=names[0] if len(sheets) > 1 else None)
+    names = list(sheets)
+    found = matching(sheet, [[name] for name in names]) if sheet else [*map(names.index, _meant(sheets, column_name))]
+    chosen = found[0] if len(found) == 1 else None
+    return Table(sheets[names[chosen or 0]], sheets=names, sheet=chosen)
 
 
 def _filled_sheets(data: bytes) -> dict[str, list[Row]]:
@@ -55,14 +53,12 @@ def _filled_sheets(data: bytes) -> dict[str, list[Row]]:
     return {name: rows for name, rows in sheets.items() if rows}
 
 
-def _asked_for(names: list[str], wanted: str) -> list[str]:
-    number = as_number(wanted) or 0
-    return [name for name in names if folded(name) == folded(wanted)] or names[number - 1 : number]
+def _meant(sheets: dict[str, list[Row]], column_name: str | None) -> list[str]:
+    """The sheets with the column that was asked for, leaving aside notes on a longer sheet."""
 
-
-def _likely(sheets: dict[str, list[Row]], column_name: str | None) -> list[str]:
     def has_column(rows: list[Row]) -> bool:
         return any(folded(text_of(cell)) == folded(column_name or "") for row in rows[:TOP_ROWS] for cell in row)
 
     names = [name for name, rows in sheets.items() if column_name and has_column(rows)] or list(sheets)
-    return [name for name in names if not _NOTES.fullmatch(folded(name))] or names
+    longest = max(len(sheets[name]) for name in names)
+    return [name for name in names if len(sheets[name]) == longest or not _NOTES.fullmatch(folded(name))]
