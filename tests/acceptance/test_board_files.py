@@ -42,6 +42,8 @@ def test_a_file_is_asked_about_and_comes_back_with_its_groups(board):
     board.choose_file("poll.csv", "likes;Any dislikes\ntea;café\nsun;café\n=1+1;mud\n".encode("cp1252"))
     expect(board.page.get_by_role("alert")).to_contain_text("not UTF-8")
     board.page.get_by_label("Encoding").select_option("cp1252")
+    expect(board.page.get_by_role("alert")).to_contain_text("which row is the header")
+    board.button("Header in row 1").click()
     board.page.get_by_role("radio", name="Any dislikes").check()
     board.button("Group the answers").click()
     board.is_done()
@@ -66,7 +68,8 @@ def test_cells_pasted_from_a_spreadsheet_come_back_as_a_workbook(board):
 def test_markup_in_a_files_name_and_cells_stays_text(board):
     markup = "<b id=made>x"
     board.choose_file(f"{markup}.csv", f"{markup},empty,other\n{markup}y,,a\nz,,b\n".encode())
-    expect(board.page.get_by_role("radio")).to_have_count(2)
+    board.button("Header in row 1").click()
+    expect(board.page.locator("#rows .header td").first).to_have_text(markup)
     board.page.get_by_role("radio", name=markup).check()
     expect(board.page.locator("#file-summary")).to_contain_text(markup)
     expect(board.page.locator("#made")).to_have_count(0)
@@ -135,6 +138,7 @@ def test_a_new_file_is_not_grouped_under_the_last_jobs_question(board):
 def test_after_a_reload_the_export_asks_for_the_file_and_keeps_its_columns(board):
     data = b"likes,dislikes\ntea,rain\nsun,more rain\ncake,rude\n"
     board.choose_file("poll.csv", data)
+    board.button("Header in row 1").click()
     board.page.get_by_role("radio", name="dislikes").check()
     group(board)
     board.card("rude").click()

@@ -87,13 +87,13 @@ PLAIN = [
     ("", "{n},"),
     ("", "{team},"),
     ("", "P{n},{team},"),
-    ("", "{name},{name}@example.org,"),
     ("", "{n},{age},", "1,Prefer not to say,"),
     ("", "2025/03/14 10:15:0{n} p. m. CET,"),
 ]
 UNCLEAR = [
     ("", "{name},"),
     ("", "{name},{team},"),
+    ("", "{name},{name}@example.org,"),
     ("", "{name},{age},"),
     ("", "{name},{team},", "Ana,Legal,"),
     ("", "{name},{age},", "Ana,Prefer not to say,"),

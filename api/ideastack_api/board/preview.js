@@ -10,7 +10,7 @@ export function drawPreview({ preview, columns = [], samples = [] }) {
   const { rows, sheets, sheet, questions, question, column, column_order: order } = preview;
   const numbered = (names) => names.map((name, at) => [at + 1, name]);
   drawChoice("sheet", numbered(sheets), sheet);
-  drawChoice("question", numbered(questions), question);
+  drawChoice("question", [...numbered(questions), [0, "All rows together"]], question ?? (columns.length ? 0 : null));
   const sample = (at) => samples[at] ?? rows.find((row) => row[at])?.[at];
   const named = order.map((number) => [number, columns[number - 1] || `Column ${number}`, sample(number - 1)]);
   drawChoice("column", named, column);
