@@ -36,7 +36,8 @@ services:
   redis:
     image: redis:8
     command: [redis-server, --port, "6379", --dir, /data, --appendonly, "yes", --appendfsync, always, --save, "",
-              --maxmemory, "${REDIS_MEMORY:-2gb}", --maxmemory-policy, noeviction, --requirepass, "${REDIS_PASSWORD}"]
+              --maxmemory, "${REDIS_MEMORY:-2gb}", --maxmemory-policy, noeviction, --requirepass, "${REDIS_PASSWORD}",
+              --slowlog-log-slower-than, "-1"]
     environment:
       REDISCLI_AUTH: ${REDIS_PASSWORD}
     volumes: [jobs:/data]
@@ -67,6 +68,11 @@ services:
   deliver:
     <<: *worker
     command: [ideastack, worker, --queue, deliver, --alive-file, /tmp/alive]
+
+  disk:
+    <<: *part
+    command: [ideastack, watch-disk, /data]
+    volumes: [jobs:/data:ro]
 
 volumes:
   jobs:

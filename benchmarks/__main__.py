@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from benchmarks import board, cold, deadline, features, large, load
+from benchmarks import board, cold, deadline, features, large, load, sharing
 from benchmarks.measuring import Texts
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
@@ -25,6 +25,8 @@ ON_ANSWERS = {
 ON_TEXTS = {
     "large": lambda texts, _: large.measure_large(texts),
     "beside-large": large.measure_beside_large,
+    "sharing": sharing.measure_sharing,
+    "slow-listeners": sharing.measure_slow_listeners,
     "features": features.measure_features,
 }
 

@@ -1,4 +1,4 @@
-"""Plays rounds while parts of the service are killed, frozen and robbed, and checks that nothing is lost."""
+"""Plays rounds while parts of the service are killed, frozen, cut off and crowded, and checks that nothing is lost."""
 
 import random
 import signal
@@ -14,10 +14,16 @@ import psutil
 
 import ideastack
 from benchmarks.receiver import Receiver
-from benchmarks.stack import Stack, until
+from benchmarks.relay import RelayedStack
+from benchmarks.sharing import dripping_receiver
+from benchmarks.stack import until
+from ideastack_jobs.disk import report_room
 
 WORKERS = "live", "live-2", "deliver"
-FAULTS = "kill a worker", "kill a process", "freeze a worker", "kill the API", "kill Redis", "drop messages"
+FAULTS = (
+    *("kill a worker", "kill a process", "freeze a worker", "kill the API", "kill Redis", "drop messages"),
+    *("fail over", "silence connections", "fill the disk", "crowd the queues", "drip webhooks"),
+)
 FROZEN_SECONDS = 8  # A lease lasts 6.
 ROUNDS_AT_ONCE = 32
 PATIENCE = 180
@@ -48,7 +54,7 @@ class Round:
 def run_faults(jobs: int, faults: int, seed: int, model: str) -> Report:
     """Rounds start at an even pace for as long as the faults last."""
     report, turns = Report(), threading.Semaphore(0)
-    with Stack(models=model) as stack, Receiver() as receiver, ThreadPoolExecutor(ROUNDS_AT_ONCE) as pool:
+    with RelayedStack(models=model) as stack, Receiver() as receiver, ThreadPoolExecutor(ROUNDS_AT_ONCE) as pool:
         stack.start_all(WORKERS)
         with ideastack.Client(stack.url, retry_for=PATIENCE) as client:
 
@@ -103,7 +109,7 @@ def _losses(played: Round, receiver: Receiver, model: str) -> list[str]:
 
 
 class _Saboteur:
-    def __init__(self, stack: Stack, client: ideastack.Client, report: Report, chance: random.Random) -> None:
+    def __init__(self, stack: RelayedStack, client: ideastack.Client, report: Report, chance: random.Random) -> None:
         self._stack, self._client, self._report, self._chance = stack, client, report, chance
 
     def strike(self, fault: str) -> None:
@@ -111,6 +117,14 @@ class _Saboteur:
         self._report.faults.append(fault)
         if fault == "drop messages":
             self._drop_messages()
+        elif fault == "fail over":
+            self._stack.fail_over()
+        elif fault == "silence connections":
+            self._stack.relay.silence()
+        elif fault == "fill the disk":
+            report_room(self._stack.scripts, total=2**40, used=2**40, free=0)  # It lapses in a few seconds.
+        elif fault in ("crowd the queues", "drip webhooks"):
+            self._crowd(fault)
         elif fault in ("kill the API", "kill Redis"):
             self._restart("api" if fault == "kill the API" else "redis")
             self._restart("deliver")
@@ -121,6 +135,16 @@ class _Saboteur:
     def _restart(self, part: str) -> None:
         self._stack.kill(part)
         self._stack.start(part)
+
+    def _crowd(self, fault: str) -> None:
+        """Many jobs, which are deleted in the middle of their steps."""
+        with dripping_receiver() as (url, _):
+            size, callback = (1, url) if fault == "drip webhooks" else (1000, None)
+            rooms = [[f"{self._chance.random():.6f}" for _ in range(size)] for _ in range(70)]
+            jobs = [self._client.submit(room, callback_url=callback) for room in rooms]
+            time.sleep(2)
+            for job in jobs:
+                job.delete()
 
     def _drop_messages(self) -> None:
         end, before = time.monotonic() + 3, self._report.dropped
@@ -154,7 +178,7 @@ class _Saboteur:
 
 @click.command(help=__doc__)
 @click.option("--jobs", default=1000)
-@click.option("--faults", default=50)
+@click.option("--faults", default=55)
 @click.option("--seed", default=0)
 @click.option("--model", default="default")
 def main(jobs: int, faults: int, seed: int, model: str) -> None:

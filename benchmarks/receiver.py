@@ -25,17 +25,19 @@ class Receiver(ThreadingHTTPServer):
 
     request_queue_size = 256
 
-    def __init__(self, statuses: Iterable[int] = ()) -> None:
+    def __init__(self, statuses: Iterable[int] = (), secret: str = WEBHOOK_SECRET, retry_after: str = "") -> None:
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}/hook"
-        self.statuses = iter(statuses)
+        self.statuses, self.secret, self.retry_after = iter(statuses), secret, retry_after
+        self.refused = 0
         self.deliveries: list[Delivery] = []
 
     def of(self, job: str) -> list[Delivery]:
         return [delivery for delivery in self.deliveries if delivery.job["id"] == job]
 
     def handle_error(self, *_: object) -> None:
-        """A sender that is killed leaves half a request."""
+        """A sender that is killed leaves half a request, and a forger a wrong signature."""
+        self.refused += 1
 
     def __enter__(self) -> Self:
         Thread(target=self.serve_forever, args=[0.05], daemon=True).start()
@@ -50,10 +52,12 @@ class _Handler(BaseHTTPRequestHandler):
     server: Receiver
 
     def do_POST(self) -> None:
-        job = Webhook(WEBHOOK_SECRET).verify(self.rfile.read(int(self.headers["Content-Length"])), dict(self.headers))
+        body = self.rfile.read(int(self.headers["Content-Length"]))
+        job = Webhook(self.server.secret).verify(body, dict(self.headers))
         self.server.deliveries.append(Delivery(time.time(), self.path, self.headers["webhook-id"], job))
         self.send_response(next(self.server.statuses, 204))
         self.send_header("Location", "/elsewhere")
+        self.send_header("Retry-After", self.server.retry_after)
         self.send_header("Content-Length", "0")
         self.end_headers()
 

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Self
+from typing import Any, Self
 
 import httpx2
 import psutil
@@ -27,7 +27,7 @@ def free_port() -> int:
         return server.getsockname()[1]
 
 
-def until(condition: Callable[[], object], seconds: float = 90) -> object:
+def until(condition: Callable[[], Any], seconds: float = 90) -> Any:
     """The condition's first true value."""
     end = time.monotonic() + seconds
     while time.monotonic() < end:
@@ -93,7 +93,7 @@ class Stack:
         def is_ready(name: str) -> bool:
             if self.parts[name].poll() is not None:
                 raise RuntimeError(f"{name} ended: {self.log(name)}")
-            return name in ("redis", "api") or self.log(name).count("worker ready") > self._were_ready[name]
+            return name.startswith(("redis", "api")) or self.log(name).count("worker ready") > self._were_ready[name]
 
         until(lambda: all(map(is_ready, self.parts)), 600)
         until(lambda: httpx2.get(f"{self.url}/readyz").is_success)

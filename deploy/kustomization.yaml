@@ -6,4 +6,4 @@ resources: [redis.yaml, api.yaml, workers.yaml, scaling.yaml]
 images:
   - name: ideastack
     newName: ideastack # Where you pushed the image that the Dockerfile builds.
-    newTag: 0.1.0
+    newTag: 0.3.0

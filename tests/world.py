@@ -1,21 +1,27 @@
-"""A real Redis and a real model, with the test as the workers, so that it chooses what happens when."""
+"""A real Redis and a real model, with the test as the workers, so that it chooses what happens when.
+
+Time stands still, unless the test moves it.
+"""
 
 import json
+import time
 
 from benchmarks.stack import WEBHOOK_SECRET
 from ideastack_formats.edits import Edit
 from ideastack_formats.items import Item
 from ideastack_formats.jobs import JobChange, NewJob
+from ideastack_jobs.config.settings import Settings
 from ideastack_jobs.leases import Lease
-from ideastack_jobs.settings import Settings
+from ideastack_jobs.state import State, Step
 from ideastack_jobs.store import Store
 from ideastack_worker.clock import tick
-from ideastack_worker.steps import run_claimed, run_step
+from ideastack_worker.steps import run_claimed
 
 ANSWERS = [
     *("hiking", "go hiking", "a long hike", "pizza", "order pizza", "Pizza", "swimming", "go swimming", "swim"),
     *("read a book", "reading books", "tax return", "violin"),
 ]
+LEASE, RETENTION = 6, 7 * 24 * 3600  # Seconds.
 
 
 def with_ids(texts, start=0):
@@ -30,6 +36,14 @@ def places(result):
     return dict(pairs)
 
 
+def check_fields(world, id):
+    """Fails if a script has written a field that state.py does not list, or has left out one that it gives a value."""
+    stored = json.loads(world.redis.get(f"ideastack:job:{id}"))
+    assert stored.keys() == State.model_validate(stored).model_dump(exclude_none=True).keys()
+    for step in world.redis.hvals(f"ideastack:job:{id}:steps"):
+        assert json.loads(step).keys() <= Step.model_fields.keys()
+
+
 class World:
     def __init__(self, stack):
         self.scripts, self.redis = stack.scripts, stack.redis
@@ -38,10 +52,11 @@ class World:
 
     def reset(self):
         self.redis.flushall()
+        self.scripts.now = time.time_ns() // 10**6
         return self
 
-    def create(self, items=(), **fields):
-        return self.store.create(NewJob(items=list(items), **fields)).state.id
+    def create(self, items=(), owner=None, **fields):
+        return self.store.create(NewJob(items=list(items), **fields), owner).state.id
 
     def finished(self, items=(), **fields):
         job = self.create(items, **fields)
@@ -57,40 +72,36 @@ class World:
     def edit(self, id, **fields):
         return self.store.edit(id, Edit(**fields)).job()
 
-    def take(self, queues="*"):
-        """Pop the next message, as a job and a step."""
-        for name in sorted(self.redis.keys(f"ideastack:queue:{queues}")):
-            return json.loads(json.loads(self.redis.rpop(name))["body"])[0]
-        return None
+    def state(self, id):
+        return self.store.read(id).state
 
-    def claim(self):
-        return Lease.claim(self.scripts, *self.take())
+    def claim(self, *queues):
+        """As a worker does: only when there is a message."""
+        for queue in queues or ("live", "bulk", "deliver"):
+            while self.redis.rpop(f"ideastack:queue:{queue}"):
+                if lease := Lease.claim(self.scripts, queue):
+                    return lease
+        return None
 
     def run(self, lease):
         run_claimed(lease, self.settings)
 
-    def work(self, queues="*"):
-        """Run steps until none is queued, and return their names."""
+    def work(self, *queues):
+        """Run steps until none is ready, and return their names."""
         steps = []
-        while message := self.take(queues):
-            run_step(self.scripts, self.settings, *message)
-            steps.append(message[1])
+        while lease := self.claim(*queues):
+            self.run(lease)
+            steps.append(lease.name)
         return steps
 
+    def wait(self, seconds, **arguments):
+        """Move time on, and have the clock do what is due."""
+        self.scripts.now += round(1000 * seconds)
+        return tick(self.scripts, **arguments)
+
     def lapse(self, **arguments):
-        """Have the clock look at every step now, as if its time had run out."""
-        for member in self.redis.zrange("ideastack:due", 0, -1):
-            if b" " in member:
-                self.redis.zadd("ideastack:due", {member: 0})
-        tick(self.scripts, **arguments)
+        self.wait(LEASE, **arguments)
 
-    def rewrite(self, id, **fields):
-        """Set fields of a job's state, to move one of its times into the past, and have the clock look."""
-        key = f"ideastack:job:{id}"
-        self.redis.set(key, json.dumps(json.loads(self.redis.get(key)) | fields))
-        self.redis.zadd("ideastack:due", {id: 0})
-        tick(self.scripts)
-
-    def draft(self, id):
-        self.rewrite(id, draft_at=0)
+    def draft(self):
+        self.wait(3)
         return self.work()

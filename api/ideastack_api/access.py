@@ -7,7 +7,7 @@ from flask import Response, current_app, g, request
 from ideastack_api.context import store
 from ideastack_api.operations import needs_key
 from ideastack_formats.problems import IdeastackError
-from ideastack_jobs.settings import is_loopback
+from ideastack_jobs.config.settings import is_loopback
 
 _PLAYERS = {"jobs.read_job", "jobs.follow_job"}
 _POLICY = "default-src 'self'; img-src 'self' data: blob:; object-src 'none'; base-uri 'none'; frame-ancestors 'none'"

@@ -7,11 +7,12 @@ from contextlib import contextmanager
 
 from redis import RedisError
 
+from ideastack_jobs.connection import RETRY_SECONDS
 from ideastack_jobs.record import Record
-from ideastack_jobs.scripts import PREFIX, RETRY_SECONDS
-from ideastack_jobs.store import Store
+from ideastack_jobs.scripts import PREFIX
+from ideastack_jobs.store import SMALL_RESULT, Store
 
-PING_SECONDS = 5
+PING_SECONDS = 1.5
 
 
 class Watch:
@@ -37,11 +38,11 @@ class Watch:
             return self._changed.wait_for(lambda: self.news > seen, seconds)
 
     def read(self) -> Record:
-        """The job, no older than the last announcement."""
+        """The job, no older than the last announcement, and without its result if that is large."""
         news = self.news
         with self._reading:
             if not self._read or self._read[0] < news:
-                self._read = self.news, self._store.read(self._job)
+                self._read = self.news, self._store.read(self._job, largest=SMALL_RESULT)
             return self._read[1]
 
 

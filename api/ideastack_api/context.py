@@ -5,11 +5,12 @@ from typing import TypeVar, cast
 
 from flask import abort, current_app, g, request
 
+from ideastack_api.bodies import Bodies
 from ideastack_api.changes import Changes
 from ideastack_formats.items import MAX_BYTES, MAX_ITEMS
 from ideastack_formats.problems import IdeastackError, validating
 from ideastack_formats.shape import Input
-from ideastack_jobs.log import digest
+from ideastack_jobs.input_log import digest
 from ideastack_jobs.store import Idempotency, Store
 
 Shape = TypeVar("Shape", bound=Input)
@@ -26,6 +27,10 @@ def store() -> Store:
 
 def changes() -> Changes:
     return cast(Changes, current_app.extensions["changes"])
+
+
+def bodies() -> Bodies:
+    return cast(Bodies, current_app.extensions["bodies"])
 
 
 def owner() -> str | None:

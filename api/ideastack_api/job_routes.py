@@ -6,12 +6,13 @@ import time
 from flask import Blueprint, Response, request
 
 from ideastack_api.access import is_player
-from ideastack_api.context import body, changes, idempotency, owner, preferred_wait, store
+from ideastack_api.context import bodies, body, changes, idempotency, owner, preferred_wait, store
 from ideastack_api.events import event_stream
 from ideastack_api.operations import json_reply, operation
 from ideastack_formats.edits import Edit
 from ideastack_formats.jobs import Job, JobChange, MoreItems, NewJob, Receipt
 from ideastack_jobs.record import Record
+from ideastack_jobs.store import SMALL_RESULT
 
 jobs = Blueprint("jobs", __name__)
 
@@ -34,10 +35,10 @@ def create_job() -> Response:
 def read_job(id: str) -> Response:
     """Read a job
 
-    Where keys are set, a reader without one gets no result until it is final.
+    Where keys are set, a reader without one gets no result until it is final, and then opaque item ids.
     """
     known = max(map(int, _VERSION.findall(request.headers.get("If-None-Match", ""))), default=None)
-    record = _awaited(store().read(id, owner(), known))
+    record = _awaited(store().read(id, owner(), known, SMALL_RESULT))
     return _job_reply(record, 304 if record.state.version == known else 200)
 
 
@@ -80,9 +81,9 @@ def edit_job(id: str) -> Response:
 def follow_job(id: str) -> Response:
     """Follow a job
 
-    Server-sent events: the job, at once and at each new status or result.
+    Server-sent events: the job, at once and at each new status or result; `progress` events in between.
     """
-    return event_stream(changes(), store(), id, owner(), with_drafts=not is_player())
+    return event_stream(changes(), bodies(), store(), id, owner(), keyless=is_player())
 
 
 def _awaited(record: Record) -> Record:
@@ -92,10 +93,10 @@ def _awaited(record: Record) -> Record:
     id, end = record.state.id, time.monotonic() + seconds
     with changes().watching(id) as watch:
         seen = watch.news
-        record = store().read(id)
+        record = store().read(id, largest=SMALL_RESULT)
         while not record.settled:
             if not watch.wait(seen, end - time.monotonic()):
-                return store().read(id)
+                return store().read(id, largest=SMALL_RESULT)
             seen = watch.news
             if watch.status not in ("open", "queued", "running"):
                 record = watch.read()
@@ -103,7 +104,10 @@ def _awaited(record: Record) -> Record:
 
 
 def _job_reply(record: Record, status: int = 200) -> Response:
-    response = json_reply(b"" if status == 304 else record.json(with_draft=not is_player()), status)
+    response = json_reply(b"", status)
+    if status != 304:
+        sent = bodies().of(record, keyless=is_player())
+        record, response.response, response.content_length = sent.record, sent.pieces, sent.size
     response.headers["ETag"] = f'"{record.state.version}"'
     response.headers["Cache-Control"] = "private, no-cache"
     if not record.settled:

@@ -8,8 +8,8 @@ from typing import Any
 from gunicorn.app.base import BaseApplication
 from gunicorn.glogging import Logger
 
-from ideastack_jobs.logs import configure_logs
-from ideastack_jobs.settings import Settings
+from ideastack_jobs.config.logs import configure_logs
+from ideastack_jobs.config.settings import Settings
 
 MAX_CONNECTIONS = 10_000
 

@@ -11,7 +11,7 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Histo
 from ideastack_api.context import store
 from ideastack_api.operations import json_reply, operation
 from ideastack_formats.jobs import Load
-from ideastack_jobs.load import read_load
+from ideastack_jobs.capacity import read_load
 from ideastack_jobs.scripts import Scripts
 
 service = Blueprint("service", __name__)
@@ -39,7 +39,7 @@ def healthz() -> Response:
 @operation(service, "GET /readyz", gives={200: _OK}, needs_key=False)
 def readyz() -> Response:
     """Whether Redis takes writes"""
-    store().scripts.run("ready")
+    store().check_ready()
     return healthz()
 
 
@@ -63,7 +63,7 @@ class _Collector:
         self._scripts = scripts
 
     def collect(self) -> Iterator[Metric]:
-        _, (buckets, counts, open_jobs, backlog) = self._scripts.run("metrics")
+        _, (buckets, counts, open_jobs, backlog) = self._scripts.run("ops/metrics")
         series: dict[str, dict[str, Any]] = defaultdict(lambda: defaultdict(dict))
         for field, count in zip(counts[::2], counts[1::2], strict=True):
             name, label, *bucket = field.decode().split()

@@ -1,25 +1,25 @@
 """The routes that read and write tables. Neither stores a file."""
 
-import contextvars
 from collections.abc import Callable
+from importlib import import_module
 from typing import Any
 
 from flask import Blueprint, Response, request
-from gevent import get_hub
-from gevent.lock import Semaphore
 
+from ideastack_api.aside import aside
 from ideastack_api.context import Shape, body, owner, store
 from ideastack_api.operations import json_reply, operation
 from ideastack_formats.items import MAX_BYTES
+from ideastack_formats.jobs import Job
 from ideastack_formats.problems import IdeastackError, validating
 from ideastack_formats.tables import MEDIA_TYPES, Choices, read_table, write_result
 from ideastack_formats.tables.uploads import Export, TableContents, read_upload
 
+SMALL_FILE = 2**18
 FORM_BYTES = 2**16  # Room for a form's other parts, beside a file at the limit.
 
 tables = Blueprint("tables", __name__)
 
-_one_at_a_time = Semaphore()  # A table at the limits takes hundreds of megabytes.
 _BINARY = {"type": "string", "format": "binary"}
 _WITH_PREVIEW = {
     "application/problem+json": {
@@ -27,6 +27,14 @@ _WITH_PREVIEW = {
         "properties": {"preview": {"$ref": "#/components/schemas/Preview"}},
     }
 }
+
+
+def prepare_tables() -> None:
+    """Import and build here what each table's process would otherwise have to."""
+    for module in "workbooks", "spreadsheets":
+        import_module(f"ideastack_formats.tables.{module}")
+    Job.model_rebuild()
+    read_upload(b"id,answer\n1,one", "first.csv", Choices()).model_dump_json()
 
 
 def _form(shape: type[Choices], *required: str) -> dict[str, dict[str, Any]]:
@@ -45,7 +53,8 @@ def read_file() -> Response:
     choices = _fields(Choices)
     if "file" not in request.files:
         raise IdeastackError("Send a multipart form with a file, as `curl -F file=@answers.csv` does", field="file")
-    return json_reply(_aside(lambda: read_upload(*_file(), choices).model_dump_json().encode()))
+    file = _file()
+    return json_reply(_aside(lambda: read_upload(*file, choices).model_dump_json().encode()))
 
 
 @operation(
@@ -60,13 +69,13 @@ def export_job(id: str) -> Response:
     Given the `file` that the job was made from, the reply is that table with the groups added.
     """
     export = _fields(Export)
-    record = store().read(id, owner())
+    record, file = store().read(id, owner()), _file() if "file" in request.files else None
 
     def write() -> bytes:
         result = record.job().result
         if not result or not result.final:
             raise IdeastackError("There is no final result to export yet", status=409)
-        return write_result(result, export.format, read_table(*_file(), export) if "file" in request.files else None)
+        return write_result(result, export.format, file and read_table(*file, export))
 
     headers = {"Content-Disposition": f"attachment; filename=groups.{export.format}", "Cache-Control": "no-store"}
     return Response(_aside(write), mimetype=MEDIA_TYPES[export.format], headers=headers)
@@ -90,16 +99,5 @@ def _file() -> tuple[bytes, str]:
 
 
 def _aside(work: Callable[[], bytes]) -> bytes:
-    """Run in a thread, so that a large table holds up no event stream and no room."""
-
-    def outcome() -> bytes | Exception:
-        try:
-            return work()
-        except Exception as error:  # The pool would print it, and a refusal may quote the file.
-            return error
-
-    with _one_at_a_time:
-        done: bytes | Exception = get_hub().threadpool.spawn(contextvars.copy_context().run, outcome).get()
-    if isinstance(done, Exception):
-        raise done
-    return done
+    """One owner's tables wait for each other, though not a small file for a large one."""
+    return aside((owner(), (request.content_length or MAX_BYTES) > SMALL_FILE), work)

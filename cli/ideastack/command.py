@@ -39,7 +39,7 @@ def api(host: str, port: int) -> None:
     """Run the API alone."""
     from ideastack.preflight import check_address
     from ideastack_api.server import run_api
-    from ideastack_jobs.settings import load_settings
+    from ideastack_jobs.config.settings import load_settings
 
     settings = load_settings()
     check_address(settings, host, port)
@@ -55,10 +55,12 @@ def worker(queue: str | None, processes: int, autoscale: bool, alive_file: Path 
     """Run workers alone."""
     if alive_file and not queue:
         raise click.UsageError("--alive-file speaks for one worker, so it needs --queue")
-    from ideastack.preflight import export_ahead, warn_about_redis
-    from ideastack_jobs.settings import load_settings
+    from ideastack.preflight import export_ahead, warn_about_redis, warn_about_secrets
+    from ideastack_jobs.config.logs import configure_logs
+    from ideastack_jobs.config.settings import load_settings
 
     settings = load_settings()
+    configure_logs(settings.log_level)
     if queue != "deliver":
         export_ahead(settings.models[0])
     if queue:
@@ -66,11 +68,24 @@ def worker(queue: str | None, processes: int, autoscale: bool, alive_file: Path 
 
         if queue == "live":
             warn_about_redis(settings)
+        if queue == "deliver":
+            warn_about_secrets(settings)
         sys.exit(run_worker(settings, queue, processes, autoscale, alive_file))
     from ideastack.supervision import supervised, workers
 
     with supervised(workers(processes, autoscale)) as supervisor:
         supervisor.wait()
+
+
+@command.command()
+@click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
+def watch_disk(folder: Path) -> None:
+    """Have new work refused before FOLDER, where Redis writes, is full."""
+    from ideastack_jobs import disk
+    from ideastack_jobs.config.settings import load_settings
+    from ideastack_jobs.scripts import Scripts
+
+    disk.watch_disk(Scripts(load_settings().redis_url, timeout=2), folder)
 
 
 @command.command()

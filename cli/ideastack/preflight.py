@@ -1,14 +1,16 @@
 """Checks before a part starts, so that what is wrong is said once and plainly."""
 
 import errno
+import logging
 import socket
-import sys
 from contextlib import suppress
 from pathlib import Path
 
 from ideastack_formats.models import full_name
 from ideastack_formats.problems import IdeastackError
-from ideastack_jobs.settings import Settings, is_loopback
+from ideastack_jobs.config.settings import Settings, is_loopback
+
+_log = logging.getLogger("ideastack")
 
 
 def check_address(settings: Settings, host: str, port: int) -> None:
@@ -37,8 +39,14 @@ def export_ahead(model: str) -> None:
 def warn_about_redis(settings: Settings) -> None:
     from redis import RedisError
 
-    from ideastack_jobs.scripts import Scripts
+    from ideastack_jobs.connection import connect, unsafe_settings
 
     with suppress(RedisError):  # Every part waits for a Redis that is not up yet.
-        if needed := Scripts(settings.redis_url, timeout=1).unsafe_settings():
-            print(f"Warning: this Redis can lose accepted answers. Set: {'; '.join(needed)}", file=sys.stderr)
+        if needed := unsafe_settings(connect(settings.redis_url, timeout=1)):
+            _log.warning("Warning: this Redis can lose accepted answers. Set: %s", "; ".join(needed))
+
+
+def warn_about_secrets(settings: Settings) -> None:
+    if owners := settings.owners_who_share_a_secret:
+        advice = "Give each their own in IDEASTACK_WEBHOOK_SECRET, as name:secret,name:secret"
+        _log.warning("Warning: %s can forge each other's webhooks. %s", ", ".join(owners), advice)

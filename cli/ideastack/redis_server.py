@@ -20,6 +20,7 @@ def redis_command(data: Path, socket: Path) -> list[str]:
     return [
         *(find_redis(), "--port", "0", "--unixsocket", str(socket), "--unixsocketperm", "600", "--dir", str(data)),
         *("--appendonly", "yes", "--appendfsync", "always", "--maxmemory-policy", "noeviction", "--save", ""),
+        *("--slowlog-log-slower-than", "-1"),  # It would keep the start of each text.
         *("--loglevel", "warning", "--logfile", str(data / "redis.log")),
     ]
 

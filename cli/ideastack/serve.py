@@ -4,6 +4,7 @@ import base64
 import fcntl
 import os
 import secrets
+import threading
 import time
 from contextlib import ExitStack, suppress
 from importlib.resources import files
@@ -23,9 +24,10 @@ from ideastack.redis_server import OLDEST_MAJOR, redis_command
 from ideastack.supervision import ideastack, supervised, workers
 from ideastack_formats.jobs import NewJob
 from ideastack_formats.problems import IdeastackError
-from ideastack_jobs.load import read_load
+from ideastack_jobs.capacity import read_load
+from ideastack_jobs.config.settings import LOOPBACK_HOSTS, Settings, is_loopback, load_settings
+from ideastack_jobs.disk import watch_disk
 from ideastack_jobs.scripts import Scripts
-from ideastack_jobs.settings import LOOPBACK_HOSTS, Settings, is_loopback, load_settings
 from ideastack_models.encoders.threads import usable_cores
 
 START_SECONDS = 180
@@ -39,21 +41,21 @@ def serve(host: str, port: int, data: Path | None, processes: int | None, exampl
     parts = workers(processes or usable_cores(), autoscale=True) | {
         "api": ideastack("api", "--host", host, "--port", port)
     }
-    lock = None
     with ExitStack() as stack:
         if os.environ.get("REDIS_URL"):
             _check_redis(settings)
         else:
-            lock = stack.enter_context((data / "lock").open("ab"))
-            _take(lock, data)
+            _take(stack.enter_context((data / "lock").open("ab")), data)
             # Not in the data folder: a socket's path is limited to about 100 bytes.
             socket = Path(stack.enter_context(TemporaryDirectory(prefix="ideastack-"))) / "redis"
             parts["redis"] = redis_command(data, socket)
             os.environ["REDIS_URL"] = f"unix://{socket}"
+            scripts = Scripts(os.environ["REDIS_URL"], timeout=2)
+            threading.Thread(target=watch_disk, args=[scripts, data], daemon=True).start()
         os.environ.setdefault("IDEASTACK_LOG_LEVEL", "warning")
         export_ahead(settings.models[0])
         _allow_webhooks(settings, host, data)
-        supervisor = stack.enter_context(supervised(parts, holding=lock))
+        supervisor = stack.enter_context(supervised(parts))
         name = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
         url = f"http://[{name}]:{port}" if ":" in name else f"http://{name}:{port}"
         _await_ready(url, supervisor, data)
@@ -72,10 +74,11 @@ def _take(lock: IO[bytes], data: Path) -> None:
 
 def _check_redis(settings: Settings) -> None:
     try:
-        Scripts(settings.redis_url, timeout=3).run("load", horizon=0)
+        Scripts(settings.redis_url, timeout=3).run("ops/load", horizon=0)
     except RedisError as error:
         raise IdeastackError(
-            f"It needs to name a running Redis, {OLDEST_MAJOR} or later ({error}). Unset it, and serve runs its own",
+            f"It needs to name a running Redis, {OLDEST_MAJOR} or later, that takes writes ({error}). "
+            "Unset it, and serve runs its own",
             field="REDIS_URL",
         ) from None
 

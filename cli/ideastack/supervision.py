@@ -11,7 +11,6 @@ from configparser import RawConfigParser
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import IO
 
 Parts = Mapping[str, Sequence[str]]
 
@@ -28,17 +27,19 @@ def workers(processes: int, autoscale: bool) -> dict[str, list[str]]:
 
 
 @contextmanager
-def supervised(parts: Parts, holding: IO[bytes] | None = None) -> Iterator[subprocess.Popen[bytes]]:
+def supervised(parts: Parts) -> Iterator[subprocess.Popen[bytes]]:
     """Ctrl-C, SIGTERM, a closed terminal and leaving the block all stop every part, Redis last.
 
-    A lock on the file `holding` lasts as long as the parts do, even if this process is killed.
+    If this process or the supervisor is killed, so are the parts.
     """
     stops = signal.SIGINT, signal.SIGTERM, signal.SIGHUP
     for number in stops:
         signal.signal(number, signal.default_int_handler)
     with TemporaryDirectory(prefix="ideastack-") as folder:
         command = [sys.executable, "-P", "-m", "supervisor.supervisord", "-c", _configure(parts, Path(folder))]
-        supervisor = subprocess.Popen(command, stdin=holding or subprocess.DEVNULL, stdout=subprocess.PIPE)
+        supervisor = subprocess.Popen(
+            ["sh", "-c", _tethered(command)], stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True
+        )
         # Through a pipe, since supervisor opens its output by name, which a socket or a shared file does not allow.
         threading.Thread(target=_pass_on, args=[supervisor], daemon=True).start()
         with suppress(KeyboardInterrupt):
@@ -49,6 +50,13 @@ def supervised(parts: Parts, holding: IO[bytes] | None = None) -> Iterator[subpr
                     signal.signal(number, signal.SIG_IGN)
                 supervisor.terminate()
                 supervisor.wait()
+                if supervisor.stdin:
+                    supervisor.stdin.close()
+
+
+def _tethered(command: Sequence[str]) -> str:
+    """A script that runs the command, and kills its process group once the parent's pipe to its input is closed."""
+    return f"exec 3<&0; (read _ <&3; kill -KILL 0) >/dev/null 2>&1 & exec {shlex.join(command)} 3<&-\n"
 
 
 def _pass_on(supervisor: subprocess.Popen[bytes]) -> None:
@@ -71,7 +79,7 @@ def _configure(parts: Parts, folder: Path) -> str:
     for name, command in parts.items():
         # In a script, because supervisor gives meaning to characters that a path may hold.
         script = folder / name
-        script.write_text(f"exec {shlex.join(command)}\n", encoding="utf-8")
+        script.write_text(_tethered(command), encoding="utf-8")
         config[f"program:{name}"] = {
             "command": f"sh {script}",
             "priority": "1",

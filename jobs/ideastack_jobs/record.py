@@ -9,41 +9,12 @@ from pydantic_core import from_json, to_json
 
 from ideastack_formats.arrangement import Arrangement
 from ideastack_formats.arrangement.notes import Notes
-from ideastack_formats.jobs import Job, Status
+from ideastack_formats.jobs import Job
 from ideastack_formats.options import Options
 from ideastack_formats.results import Result
-from ideastack_formats.shape import Output
+from ideastack_jobs.state import State
 
-ENCODING_SHARE = 0.9  # Of a large job's time.
 _EPOCH = datetime.fromtimestamp(0, UTC)
-
-
-class Hook(Output):
-    version: int  # Of the job, when it became done or failed.
-
-
-class State(Output):
-    """The fields that Python reads; lua/create.lua explains them all."""
-
-    id: str
-    owner: str
-    status: Status
-    version: int
-    deadline: int | None = None
-    expires: int
-    webhook: str | None = None
-    hook: Hook | None = None
-    length: int
-    basis: int
-    unkept: int = 0  # At a claim: where the entries begin that no step has encoded.
-    takes_tail: bool = False  # At a claim: whether the step is to encode those too.
-    chunks: int
-    chunks_done: int
-    epoch: int
-    final: bool
-    result_epoch: int
-    revision: int
-    replayed: bool = False
 
 
 @dataclass
@@ -51,11 +22,11 @@ class Record:
     """Content stays the JSON that was stored, so that a poll never parses a result."""
 
     state: State
-    content: dict[str, bytes | None]
+    content: dict[str, bytes | None]  # A result that was left out for its size is b"".
 
     @classmethod
-    def from_reply(cls, values: list[Any], *fields: str) -> "Record":
-        content = dict(zip(("prompt", "options", "error", *fields), values[1:], strict=False))
+    def from_reply(cls, values: list[Any]) -> "Record":
+        content = dict(zip(map(bytes.decode, values[1::2]), values[2::2], strict=True))
         return cls(State.model_validate_json(values[0]), content)
 
     @property
@@ -80,25 +51,29 @@ class Record:
     def job(self) -> Job:
         return Job.model_validate_json(self.json())
 
-    def json(self, with_draft: bool = True) -> bytes:
+    def json(self) -> bytes:
         """The public `Job`."""
-        state, result = self.state, self.content.get("result")
-        progress = ENCODING_SHARE * state.chunks_done / (state.chunks + state.chunks_done) if state.chunks_done else 0
-        head = {
+        before, after = self.around_result(self.fields(), bool(result := self.content.get("result")))
+        return b"".join([before, memoryview(result or b"")[1:], after])
+
+    def fields(self) -> dict[str, Any]:
+        """The public `Job`, but for its result."""
+        state = self.state
+        return {
             "id": state.id,
             "status": state.status,
             "version": state.version,
             "deadline": None if state.deadline is None else _moment(state.deadline),
             "expires_at": _moment(state.expires),
-            "progress": 1.0 if state.status == "done" else 0.0 if state.status == "open" else round(progress, 3),
+            "progress": 1.0 if state.status == "done" else round(float(state.progress), 3),
             "webhook": state.webhook,
+            **{name: from_json(self.content[name] or b"null") for name in ("prompt", "options", "error")},
         }
-        shown = result and (state.final or with_draft)
-        return b'%b,"prompt":%b,"options":%b,"error":%b,"result":%b}' % (
-            to_json(head)[:-1],
-            *(self.content[name] or b"null" for name in ("prompt", "options", "error")),
-            b'{"final":%b,%b' % (to_json(state.final), result[1:]) if result and shown else b"null",
-        )
+
+    def around_result(self, fields: dict[str, Any], has_result: bool) -> tuple[bytes, bytes]:
+        """The JSON before and after a stored result's, less its opening brace."""
+        start = b'{"final":%b,' % to_json(self.state.final) if has_result else b"null"
+        return b'%b,"result":%b' % (to_json(fields)[:-1], start), b"}"
 
 
 def stored(arrangement: Arrangement) -> tuple[bytes, bytes]:

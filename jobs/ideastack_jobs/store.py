@@ -12,17 +12,21 @@ from ideastack_formats.items import MAX_BYTES, Item
 from ideastack_formats.jobs import Closing, JobChange, NewJob
 from ideastack_formats.options import Options
 from ideastack_formats.problems import IdeastackError, validating
-from ideastack_jobs import log
+from ideastack_jobs import input_log
+from ideastack_jobs.config.settings import Settings
 from ideastack_jobs.record import Record, milliseconds, stored
 from ideastack_jobs.scripts import Scripts
-from ideastack_jobs.settings import Settings
+from ideastack_jobs.state import State
+
+SMALL_RESULT = 2**16  # Bytes. Reading a larger one for each of many callers would hold Redis up.
 
 # A script's verdict: status, field, detail.
 _REFUSALS = {
     "missing": (404, None, "There is no such job; it may have expired"),
     "no item": (404, None, "The job has no such item"),
     "reused": (422, "Idempotency-Key", "This key was used with another body"),
-    "backlog": (429, None, "Too many jobs are waiting; try again shortly"),
+    "backlog": (429, None, "Too many of your jobs are waiting; try again shortly"),
+    "disk": (503, None, "The store's disk is nearly full; delete jobs, or try again later"),
     "sealed": (409, "items", "This job's method takes no later items"),
     "form": (422, "items", "A job's items are all strings or all have ids, and this job began with the other form"),
     "bytes": (413, "items", f"A job holds at most {MAX_BYTES // 2**20} MB of text"),
@@ -47,60 +51,63 @@ class Store:
     def create(self, job: NewJob, owner: str | None = None, once: Idempotency | None = None) -> Record:
         self.settings.allowed(job.options).check_judge()
         if job.callback_url is not None:
-            self.settings.check_callback(job.callback_url)
-        entries, facts = log.appended(job.items)
-        payloads: list[str | bytes] = [to_json(job.prompt), _stored_options(job.options), job.callback_url or ""]
-        limits = {"retention": round(self.settings.retention * 1000), "max_backlog": self.settings.max_backlog}
-        arguments = facts | limits | _closing(job) | _traits(job.options) | _once(once)
-        _, values = self._run("create", secrets.token_hex(16), *payloads, *entries, owner=owner, **arguments)
-        return Record.from_reply(values, "result")
+            self.settings.check_callback(job.callback_url, owner or "")
+        state = State(
+            id=secrets.token_hex(16),
+            owner=owner or "",
+            request=once.request if once else None,
+            retention=round(self.settings.retention * 1000),
+            webhook="pending" if job.callback_url else None,
+        )
+        content = to_json(job.prompt), _stored_options(job.options), job.callback_url or ""
+        payloads: list[str | bytes] = [to_json(state, exclude_none=True), *content, *input_log.entries_of(job.items)]
+        arguments = _closing(job) | _traits(job.options, job.prompt) | _once(once)
+        arguments |= {"form": input_log.form_of(job.items), "max_backlog": self.settings.max_backlog}
+        return Record.from_reply(self._run("create", state.id, *payloads, owner=owner, **arguments)[1])
 
-    def read(self, id: str, owner: str | None = None, known_version: int | None = None) -> Record:
-        """The job; without its result if it is still at `known_version`."""
-        _, values = self._run("read", id, owner=owner, fields=["result"], version=known_version)
-        return Record.from_reply(values, "result")
+    def read(
+        self, id: str, owner: str | None = None, known_version: int | None = None, largest: int | None = None
+    ) -> Record:
+        """The job; without its result if it is still at `known_version`, or if that has over `largest` bytes."""
+        _, values = self._run("read", id, owner=owner, fields=["result"], version=known_version, largest=largest)
+        return Record.from_reply(values)
 
-    def read_whole(self, id: str, owner: str | None = None, once: Idempotency | None = None) -> Record:
+    def read_whole(self, id: str, owner: str | None = None) -> Record:
         """The job with its notes, to change the result."""
-        _, values = self._run("read", id, owner=owner, fields=["result", "notes"], **_once(once))
-        return Record.from_reply(values, "result", "notes")
+        return Record.from_reply(self._run("read", id, owner=owner, fields=["result", "notes"])[1])
 
     def add(
         self, id: str, items: Sequence[str | Item], owner: str | None = None, once: Idempotency | None = None
     ) -> int:
         """Store more items, and return the job's version."""
-        sending = items
-        while True:
-            entries, facts = log.appended(sending)
-            verdict, values = self._run("add", id, *entries, owner=owner, max_bytes=MAX_BYTES, **facts, **_once(once))
-            if verdict == "ok":
-                return int(values[0])
-            if verdict == "count":
-                raise self.read(id).options.too_many_items()
-            if verdict == "spent":
-                at = [item.id for item in items if isinstance(item, Item)].index(values[0].decode())
-                raise IdeastackError("This id was withdrawn, and stays spent", field=f"items.{at}.id", status=409)
-            unchanged = set(map(bytes.decode, values[0]))
-            sending = [item for item in sending if isinstance(item, Item) and item.id not in unchanged]
+        arguments = {"form": input_log.form_of(items), "max_bytes": MAX_BYTES, **_once(once)}
+        verdict, values = self._run("add", id, *input_log.entries_of(items), owner=owner, **arguments)
+        if verdict == "count":
+            raise self.read(id, largest=0).options.too_many_items()
+        if verdict == "spent":
+            at = [item.id for item in items if isinstance(item, Item)].index(values[0].decode())
+            raise IdeastackError("This id was withdrawn, and stays spent", field=f"items.{at}.id", status=409)
+        return int(values[0])
 
     def change(self, id: str, change: JobChange, owner: str | None = None, once: Idempotency | None = None) -> Record:
+        """Gives the job, without its result if that is large."""
         while True:
-            record = self.read_whole(id, owner, once)
-            if record.state.replayed:
-                return record
+            record = self.read(id, owner, largest=0)
             options = record.options if change.options is None else self._merged(record, change.options)
             payload = "" if change.options is None else _stored_options(options)
-            arguments = _seen(record) | _closing(change) | _traits(options) | _once(once)
-            verdict, values = self._run("change", id, payload, **arguments)
+            arguments = _closing(change) | _traits(options, record.prompt) | _once(once)
+            arguments |= {"epoch": record.state.epoch, "new_model": options.model != record.options.model}
+            verdict, values = self._run("change", id, payload, largest=SMALL_RESULT, **arguments)
             if verdict == "count":
                 raise options.too_many_items()
             if verdict == "ok":
-                return Record.from_reply(values, "result")
+                return Record.from_reply(values)
 
     def edit(self, id: str, edit: Edit, owner: str | None = None, once: Idempotency | None = None) -> Record:
         while True:
-            record = self.read_whole(id, owner, once)
-            if record.state.replayed:
+            verdict, values = self._run("read", id, owner=owner, fields=["result", "notes"], **_once(once))
+            record = Record.from_reply(values)
+            if verdict == "replayed":
                 return record
             arrangement = record.arrangement()
             if not arrangement or not record.state.final:
@@ -108,29 +115,29 @@ class Store:
             if arrangement.notes.of_words or not record.options.traits.groups_items:
                 raise IdeastackError("Topics group words, not items, and cannot be edited", status=409)
             arrangement.edit(edit)
-            verdict, values = self._run("edit", id, *stored(arrangement), **_seen(record), **_once(once))
+            result, notes = stored(arrangement)
+            seen = {"epoch": record.state.epoch, "revision": record.state.revision}
+            verdict, values = self._run("edit", id, result, notes, **seen, **_once(once))
             if verdict == "ok":
-                return Record.from_reply(values, "result")
+                return Record.from_reply([*values, b"result", result])
 
     def withdraw(self, id: str, item: str, owner: str | None = None) -> None:
-        is_position = item.isascii() and item.isdecimal() and len(item) < 10 and item == str(int(item))
         while True:
             record = self.read_whole(id, owner)
-            arrangement = record.arrangement()
-            if arrangement:
+            if arrangement := record.arrangement():
                 arrangement.withdraw({item})
-            verdict, _ = self._run(
-                "withdraw",
-                id,
+            payloads: list[str | bytes] = [
                 item,
-                log.withdrawal(item),
+                input_log.withdrawal(item),
                 *(stored(arrangement) if arrangement else ()),
-                revision=record.state.revision,
-                position=int(item) if is_position else None,
-                of_words=not record.options.traits.groups_items,
-            )
-            if verdict == "ok":
+            ]
+            of_words = not record.options.traits.groups_items
+            if self._run("withdraw", id, *payloads, revision=record.state.revision, of_words=of_words)[0] == "ok":
                 return
+
+    def check_ready(self) -> None:
+        """Raises if new work would be refused."""
+        _refuse(self.scripts.run("ops/ready")[0])
 
     def delete(self, id: str, owner: str | None = None) -> None:
         self._run("delete", id, owner=owner)
@@ -143,11 +150,17 @@ class Store:
 
     def _run(self, name: str, id: str, *payloads: str | bytes, **arguments: Any) -> tuple[str, list[Any]]:
         # With a colon, an id would name another of a job's keys.
-        verdict, values = self.scripts.run(name, id, *payloads, **arguments) if id.isalnum() else ("missing", [])
-        if verdict in _REFUSALS:
-            status, field, detail = _REFUSALS[verdict]
-            raise IdeastackError(detail, field=field, status=status)
+        if not id.isalnum():
+            _refuse("missing")
+        verdict, values = self.scripts.run(f"api/{name}", id, *payloads, **arguments)
+        _refuse(verdict)
         return verdict, values
+
+
+def _refuse(verdict: str) -> None:
+    if verdict in _REFUSALS:
+        status, field, detail = _REFUSALS[verdict]
+        raise IdeastackError(detail, field=field, status=status)
 
 
 def _stored_options(options: Options) -> str:
@@ -161,13 +174,11 @@ def _closing(closing: Closing) -> dict[str, Any]:
     }
 
 
-def _traits(options: Options) -> dict[str, Any]:
-    return {"max_items": options.traits.max_items, "slow": not options.traits.live}
+def _traits(options: Options, prompt: str | None) -> dict[str, Any]:
+    texts = [prompt or "", *options.seed_groups, *options.candidates]
+    sizes = {"option_texts": len(texts), "option_bytes": len("".join(texts).encode())}
+    return {"max_items": options.traits.max_items, "slow": not options.traits.live, **sizes}
 
 
 def _once(once: Idempotency | None) -> dict[str, Any]:
     return vars(once) if once else {}
-
-
-def _seen(record: Record) -> dict[str, Any]:
-    return {"epoch": record.state.epoch, "revision": record.state.revision}

@@ -16,7 +16,7 @@ CHANGES = [
 @pytest.fixture(scope="module")
 def keyed():
     with Stack(models="fast", api_keys="quiz:old-key,quiz:new-key,poll:other-key", origins=GAME) as stack:
-        stack.start_all(("live",))
+        stack.start_all(("live", "bulk"))
         with http_client(stack.url) as http:
             yield http
         assert "-key" not in stack.log()
@@ -73,3 +73,26 @@ def test_only_listed_origins_may_read_and_none_may_write(keyed, job):
     assert "Access-Control-Allow-Origin" not in keyed.get(job, headers={"Origin": "https://other.test"}).headers
     asked = keyed.options(job, headers={"Origin": GAME, "Access-Control-Request-Method": "DELETE"})
     assert asked.headers["Access-Control-Allow-Methods"] == "GET"
+
+
+@pytest.mark.parametrize("options", [{"ignore": ["private"]}, {"method": "ward"}, {"method": "topics"}], ids=str)
+@pytest.mark.parametrize("padding", ["", " " * 9000], ids=["small", "large"])
+def test_a_reader_without_a_key_sees_listed_fields_and_ids_that_tell_nothing(keyed, options, padding):
+    def item_ids(job):
+        return {item["id"] for group in job["result"]["groups"] for item in group["items"]}
+
+    items = [{"id": f"{at}@mail.test", "text": text + padding} for at, text in enumerate([*ANSWERS, "pizzas"] * 5)]
+    made = [
+        keyed.post("/v1/jobs", json={"items": items, "options": options}, headers=bearer("old-key") | WAIT)
+        for _ in "ab"
+    ]
+    first, second = (keyed.get(reply.headers["Location"]) for reply in made)
+    with keyed.sse(f"{made[0].headers['Location']}/events") as events:
+        assert next(iter(events)).json() == first.json()
+    assert "mail.test" in made[0].text
+    assert "mail.test" not in first.text and "private" not in first.text
+    assert item_ids(first.json()).isdisjoint(item_ids(second.json()))
+    assert first.json().keys() == made[0].json().keys()
+    assert [group["name"] for group in first.json()["result"]["groups"]] == [
+        group["name"] for group in made[0].json()["result"]["groups"]
+    ]

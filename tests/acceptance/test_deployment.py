@@ -35,7 +35,8 @@ def compose_parts():
     services = json.loads(compose_config(SECRETS).stdout)["services"]
     assert [name for name, service in services.items() if "ports" in service] == ["api"]
     return {
-        name: (part["command"], part["environment"], part["healthcheck"]["test"][1:]) for name, part in services.items()
+        name: (part["command"], part["environment"], part.get("healthcheck", {"test": ["CMD", "true"]})["test"][1:])
+        for name, part in services.items()
     }
 
 
@@ -47,7 +48,7 @@ def kubernetes_parts():
             for variable in container["env"]:
                 value = variable.get("value") or SECRETS[variable["valueFrom"]["secretKeyRef"]["key"]]
                 environment[variable["name"]] = expanded(value, environment)
-            probe = container.get("readinessProbe") or container["livenessProbe"]
+            probe = container.get("readinessProbe") or container.get("livenessProbe", {"exec": {"command": ["true"]}})
             get = probe.get("httpGet")
             check = (
                 ["curl", "--fail", f"http://127.0.0.1:{get['port']}{get['path']}"] if get else probe["exec"]["command"]
@@ -114,4 +115,5 @@ def test_the_commands_make_a_healthy_service(read_parts):
                 queue, figure = trigger["valueLocation"].split(".")
                 assert queue == scaled["scaleTargetRef"]["name"]
                 assert http.get(trigger["url"].partition(".svc")[2]).json()[queue][figure] >= 0
+        assert stack.parts["disk"].poll() is None
         assert "Warning" not in stack.log()

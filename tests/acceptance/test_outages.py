@@ -2,8 +2,9 @@ import signal
 
 import pytest
 
-from benchmarks.faults import run_faults
-from benchmarks.stack import http_client, until
+from benchmarks.faults import FAULTS, run_faults
+from benchmarks.relay import RelayedStack
+from benchmarks.stack import Stack, http_client, until
 from ideastack import Client
 from tests.world import ANSWERS, places
 
@@ -11,9 +12,9 @@ MANY = [f"{answer} {number}" for number in range(70) for answer in ANSWERS]
 
 
 def test_a_seeded_run_of_faults_loses_nothing():
-    report = run_faults(jobs=40, faults=6, seed=1, model="fast")
+    report = run_faults(jobs=40, faults=len(FAULTS), seed=1, model="fast")
     assert report.losses == []
-    assert len(report.faults) == 6
+    assert report.faults == list(FAULTS)
 
 
 @pytest.mark.parametrize("trouble", ["killed", "frozen", "full"])
@@ -28,6 +29,8 @@ def test_without_redis_the_api_says_503_and_all_parts_recover(start_service, tro
         for refusal in http.post("/v1/jobs"), http.get("/readyz"):
             assert (refusal.status_code, refusal.headers["Retry-After"]) == (503, "1")
         assert http.get("/healthz").is_success
+        with http.sse(f"/v1/jobs/{job.id}/events") as events:  # An EventSource tries again only after a 200.
+            assert next(iter(events)).event == ("message" if trouble == "full" else "unavailable")
         if trouble == "full":
             assert job.wait(60).groups
             service.redis.config_set("maxmemory", 0)
@@ -37,6 +40,29 @@ def test_without_redis_the_api_says_503_and_all_parts_recover(start_service, tro
         else:
             service.signal("redis", signal.SIGCONT)
         assert job.wait(60).groups == client.submit(ANSWERS).wait(60).groups
+        assert len(service.redis.keys("ideastack:job:*:content")) == 2  # Not the refused one.
+
+
+@pytest.mark.parametrize("trouble", ["failover", "silence"])
+def test_every_part_finds_redis_again_whatever_options_its_url_has(trouble, receiver):
+    options = "socket_timeout=90&health_check_interval=30&protocol=3&decode_responses=True&max_connections=1&db=2"
+    with RelayedStack(options, models="fast") as service, Client(service.start_all().url) as client:
+        job = client.submit(ANSWERS, closes_in=600, callback_url=receiver.url)
+        following = job.follow()
+        next(following)
+        service.fail_over() if trouble == "failover" else service.relay.silence()
+        job.close()
+        assert list(following)[-1].result.groups
+        assert client.submit(MANY * 4).wait(120).groups
+        until(lambda: receiver.deliveries)
+
+
+def test_a_redis_user_without_channels_is_named_and_nothing_is_stored():
+    with Stack() as service, http_client(service.start_all(()).url) as http:
+        service.redis.execute_command("ACL", "SETUSER", "default", "resetchannels")
+        for refusal in http.post("/v1/jobs"), http.get("/readyz"):
+            assert (refusal.status_code, "channels" in refusal.text) == (503, True)
+        assert service.redis.keys("ideastack:job:*") == []
 
 
 def test_a_worker_finishes_its_step_on_sigterm(start_service):

@@ -33,7 +33,7 @@ def serving(command, folder, *arguments):
         parts = serve.children(recursive=True)
         os.killpg(serve.pid, signal.SIGINT)
         assert serve.wait(60) == 0
-        assert not psutil.wait_procs(parts, 10)[1]
+        until(lambda: not any(map(is_alive, parts)), 10)
     finally:
         with suppress(psutil.NoSuchProcess):
             serve.terminate()
@@ -56,11 +56,36 @@ def test_start_prints_groups_restarts_what_dies_scales_and_keeps_its_jobs(tmp_pa
             until(lambda: http.get("/v1/load").json()["live"] == {"workers": 2, "wanted": 2})
             (supervisor,) = serve.children()
             for part in supervisor.children():
-                part.kill()
+                if part.name() != "sh":
+                    part.kill()
             job.close()
             groups = job.wait(120).groups
     with serving(ideastack("serve"), tmp_path) as (url, _, _), Client(url) as client:
         assert client.job(job.id).wait(5).groups == groups
+
+
+@pytest.mark.parametrize("kill", [os.kill, os.killpg])
+def test_a_killed_serve_leaves_no_process_and_loses_no_job(tmp_path, kill):
+    port = free_port()
+    command = ideastack("serve", "--port", port, "--data", tmp_path / "data")
+    serve = psutil.Popen(command, env=ENVIRONMENT, stdout=subprocess.DEVNULL, process_group=0)
+    try:
+        with Client(f"http://127.0.0.1:{port}", retry_for=400) as client:
+            job = client.submit(ANSWERS)
+            job.wait()
+        parts = serve.children(recursive=True)
+    finally:
+        kill(serve.pid, signal.SIGKILL)
+        serve.wait()
+    until(lambda: not any(map(is_alive, parts)))
+    with serving(ideastack("serve"), tmp_path) as (url, _, _), Client(url) as client:
+        assert client.job(job.id).wait(5).groups
+
+
+def is_alive(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.status() != psutil.STATUS_ZOMBIE
+    return False
 
 
 def test_a_port_in_use_says_what_to_do():

@@ -1,4 +1,7 @@
+import json
 import socket
+
+import pytest
 
 from benchmarks.receiver import Receiver
 from benchmarks.stack import until
@@ -40,3 +43,18 @@ def test_a_receiver_that_never_answers_holds_up_nothing(client, receiver):
             until(lambda: other.get().webhook == "delivered")
             assert (stuck.get().status, stuck.get().webhook) == ("done", "pending")
         stuck.delete()
+
+
+@pytest.mark.parametrize("retry_after", ["900", "Fri, 01 Jan 2100 00:00:00 GMT"])
+def test_retry_after_is_heeded(service, client, retry_after):
+    with Receiver([429], retry_after=retry_after) as receiver:
+        job = client.submit(ANSWERS, callback_url=receiver.url)
+        pause = until(lambda: json.loads(service.redis.get(f"ideastack:job:{job.id}"))["hook_pause"])
+    assert pause / 1000 - receiver.deliveries[0].at > 899
+
+
+def test_410_ends_the_deliveries(client):
+    with Receiver([410]) as receiver:
+        job = client.submit(ANSWERS, callback_url=receiver.url)
+        until(lambda: job.get().webhook == "failed")
+    assert len(receiver.deliveries) == 1

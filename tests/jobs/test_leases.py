@@ -6,17 +6,17 @@ from tests.world import ANSWERS
 
 
 def test_a_duplicate_message_finds_the_step_held(world):
-    id = world.create(ANSWERS)
+    world.create(ANSWERS)
     assert world.claim()
-    assert Lease.claim(world.scripts, id, "group") is None
+    assert Lease.claim(world.scripts, "live") is None
 
 
 def test_a_lost_message_is_sent_again_and_a_waiting_one_is_not(world):
     id = world.create(ANSWERS)
     world.lapse()
-    assert world.take() == [id, "group"]
-    assert world.take() is None
-    world.lapse()
+    assert world.redis.lpop("ideastack:queue:live")
+    assert world.claim() is None
+    world.wait(0)
     assert world.work() == ["group"]
     assert world.job(id).status == "done"
 
@@ -64,13 +64,3 @@ def test_a_full_redis_refuses_new_work_and_finishes_what_it_accepted(world):
         world.store.delete(id)
     finally:
         world.redis.config_set("maxmemory", 0)
-
-
-def test_a_webhook_is_given_up_after_an_hour(world):
-    id = world.create(ANSWERS, callback_url="http://127.0.0.1:1/")
-    world.work("live*")
-    world.claim().finish({}, delivered=False)
-    assert (world.job(id).webhook, world.take()) == ("pending", None)
-    world.rewrite(id, hook={"version": 1, "since": 0, "at": 0, "tries": 20})
-    world.claim().finish({}, delivered=False)
-    assert world.job(id).webhook == "failed"

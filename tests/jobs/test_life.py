@@ -1,13 +1,11 @@
-import time
-
 import pytest
 
 import ideastack
 from ideastack_formats.items import Item
 from ideastack_formats.problems import IdeastackError
-from ideastack_jobs.load import read_load
+from ideastack_jobs.capacity import read_load
 from ideastack_models.encoders import load_encoder
-from tests.world import ANSWERS, places, with_ids
+from tests.world import ANSWERS, RETENTION, places, with_ids
 
 
 def in_process(items, **options):
@@ -29,7 +27,7 @@ def test_any_list_gets_a_result_with_its_texts_as_sent(world, texts):
 
 def test_a_draft_that_covers_every_item_becomes_final_with_no_work(world):
     id = world.create(ANSWERS, closes_in=600)
-    world.draft(id)
+    world.draft()
     draft = world.job(id)
     assert (draft.status, draft.result.final) == ("open", False)
     final = world.change(id, closes_in=0)
@@ -39,7 +37,7 @@ def test_a_draft_that_covers_every_item_becomes_final_with_no_work(world):
 
 def test_the_deadline_closes_a_job_even_with_no_clock_running(world):
     id = world.create(ANSWERS, closes_in=0.05)
-    time.sleep(0.06)
+    world.scripts.now += 50
     world.store.add(id, ["hike"])
     assert world.store.read(id).state.basis == 1
     with pytest.raises(IdeastackError, match="never reopens"):
@@ -48,7 +46,7 @@ def test_the_deadline_closes_a_job_even_with_no_clock_running(world):
 
 def test_a_final_does_not_wait_for_a_draft_and_the_draft_cannot_replace_it(world):
     id = world.create(ANSWERS[:5], closes_in=600)
-    world.rewrite(id, draft_at=0)
+    world.wait(0.3)
     draft = world.claim()
     world.store.add(id, ANSWERS[5:])
     world.change(id, closes_in=0)
@@ -61,8 +59,8 @@ def test_a_final_does_not_wait_for_a_draft_and_the_draft_cannot_replace_it(world
 
 def test_no_draft_starts_just_before_any_deadline(world):
     id = world.create(ANSWERS, closes_in=600)
-    world.create(closes_in=0.1)
-    world.draft(id)
+    world.create(closes_in=3.1)
+    world.draft()
     assert world.job(id).result is None
 
 
@@ -97,7 +95,7 @@ def test_an_id_sent_again_replaces_its_text_and_the_same_text_changes_nothing(wo
 @pytest.mark.parametrize("closes_in", [0, 600])
 def test_a_withdrawn_item_is_gone_at_once_and_its_id_stays_spent(world, closes_in):
     id = world.create(with_ids(["rude hiking", "rude hiking trip", "tax"]), closes_in=closes_in)
-    world.draft(id)
+    world.draft()
     group = world.job(id).result.groups[0]
     named = next(item for item in group.items if item.text == group.name)
     world.store.withdraw(id, named.id)
@@ -137,15 +135,15 @@ def test_a_regroup_uses_the_kept_vectors_and_null_restores_a_default(world):
 
 
 def test_a_large_job_is_encoded_in_chunks_on_the_bulk_queue_and_a_lost_chunk_alone_is_redone(world):
-    texts = [f"answer {number}" for number in range(2100)]
+    texts = [f"answer {number}" for number in range(3000)]
     id = world.create(texts)
     assert read_load(world.scripts).bulk.wanted >= 1
-    assert world.work("live*") == []
+    assert world.work("live") == []
     lost = world.claim()
     assert all(step.startswith("encode") for step in world.work())
     assert 0 < world.job(id).progress < 1
     world.lapse()
-    assert world.work() == [lost.step, "group"]
+    assert world.work() == [lost.name, "group"]
     assert world.job(id).result.model_dump() == in_process(texts)
 
 
@@ -197,13 +195,19 @@ def test_corrections_wait_behind_topics_and_lose_what_is_withdrawn_meanwhile(wor
 
 
 def test_deleting_and_expiring_leave_nothing_of_a_job(world):
-    deleted, expired = world.finished(with_ids(ANSWERS)), world.finished(ANSWERS)
+    deleted, _expired = world.finished(with_ids(ANSWERS)), world.finished(ANSWERS)
     world.store.add(deleted, with_ids(["late"], 99))
     lease = world.claim()
     world.store.delete(deleted)
     world.run(lease)
-    world.rewrite(expired, expires=1)
-    assert set(world.redis.keys()) <= {b"ideastack:metrics", b"ideastack:served"}
+    world.wait(RETENTION)
+    assert {key.split(b":")[1] for key in world.redis.scan_iter()} <= {
+        b"metrics",
+        b"served",
+        b"sent",
+        b"rewrite",
+        b"queue",
+    }
 
 
 def test_wanted_workers_count_coming_deadlines(world):
@@ -216,7 +220,7 @@ def test_wanted_workers_count_coming_deadlines(world):
     assert read_load(world.scripts).live.wanted >= 4
 
 
-def test_a_backlog_refuses_new_jobs_and_not_an_open_jobs_answers(world):
+def test_a_backlog_refuses_its_owners_new_jobs_and_not_anothers_or_an_open_jobs_answers(world):
     world.settings.max_backlog = 1
     open_job = world.create(closes_in=60)
     world.create(["one"])
@@ -224,6 +228,7 @@ def test_a_backlog_refuses_new_jobs_and_not_an_open_jobs_answers(world):
         world.create(["two"])
     assert refusal.value.status == 429
     assert world.store.add(open_job, ["three"]) > 1
+    assert world.create(["four"], owner="another")
 
 
 def test_while_workers_are_busy_a_batch_grows_and_the_final_takes_over_the_last(world):

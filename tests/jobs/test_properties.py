@@ -1,7 +1,8 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.world import ANSWERS, places, with_ids
+from ideastack_jobs.input_log import replay
+from tests.world import ANSWERS, check_fields, places, with_ids
 
 TEXTS = [*ANSWERS, "", "hike", "PIZZA", "nager", "🍕"]
 LABELS = [{"name": "Mine"}, {"selected": True}]
@@ -19,7 +20,7 @@ def test_any_order_and_batching_gives_the_result_of_one_post(world, data):
         world.store.add(id, waiting[:size])
         waiting = waiting[size:]
         if data.draw(st.booleans()):
-            world.draft(id)
+            world.draft()
     world.change(id, closes_in=0)
     world.work()
     assert world.job(id).result == expected
@@ -55,6 +56,7 @@ def test_no_interleaving_loses_an_item_or_an_edit(world, data):
         job = world.job(id)
         assert job.version >= version
         version = job.version
+        check_fields(world, id)
         if not job.result:
             return {}
         found, names = places(job.result), {group.id: group.name for group in job.result.groups}
@@ -86,9 +88,9 @@ def test_no_interleaving_loses_an_item_or_an_edit(world, data):
             world.change(id, options={"detail": data.draw(st.integers(-2, 2))})
         elif action == "close":
             world.change(id, closes_in=0)
-        elif action == "draft":
-            world.rewrite(id, draft_at=0)
-        elif action == "claim" and world.redis.keys("ideastack:queue:*"):
+        elif action == "draft" and not leases:
+            world.wait(2)
+        elif action == "claim":
             leases += filter(None, [world.claim()])
         elif action == "run" and leases:
             world.run(leases.pop(0))
@@ -103,6 +105,8 @@ def test_no_interleaving_loses_an_item_or_an_edit(world, data):
     world.work()
     assert check().keys() == texts.keys()
     assert world.job(id).status == "done"
+    assert (world.state(id).encoding, world.state(id).bytes) == (0, len("".join(texts.values()).encode()))
+    assert replay(world.redis.lrange(f"ideastack:job:{id}:log", 0, -1))[0] == texts
 
 
 @settings(max_examples=60)

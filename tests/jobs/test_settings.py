@@ -6,7 +6,7 @@ import pytest
 from benchmarks.stack import WEBHOOK_SECRET
 from ideastack_formats.options import Options
 from ideastack_formats.problems import IdeastackError
-from ideastack_jobs.settings import Settings, load_settings
+from ideastack_jobs.config.settings import Settings, load_settings
 
 
 def test_the_operations_page_lists_every_setting():
@@ -21,7 +21,9 @@ def test_the_operations_page_lists_every_setting():
         ("IDEASTACK_API_KEYS", "secret-with-no-name"),
         ("IDEASTACK_RETENTION", "soon"),
         ("IDEASTACK_WEBHOOK_SECRET", "secret in words"),
+        ("IDEASTACK_WEBHOOK_SECRET", "game:c2hvcnQgc2VjcmV0"),
         ("REDIS_URL", "secret@localhost"),
+        ("REDIS_URL", "redis://:secret@localhost?db=first"),
     ],
 )
 def test_a_bad_setting_is_named_and_not_quoted(monkeypatch, name, value):
@@ -41,10 +43,10 @@ def test_a_bad_setting_is_named_and_not_quoted(monkeypatch, name, value):
 )
 def test_only_plain_urls_on_listed_hosts_are_callbacks(url):
     settings = Settings(callback_hosts="game.test, hooks.test:8443", webhook_secret=WEBHOOK_SECRET)
-    settings.check_callback("https://GAME.test:444/hook?round=1")
-    settings.check_callback("https://hooks.test:8443")
+    settings.check_callback("https://GAME.test:444/hook?round=1", "")
+    settings.check_callback("https://hooks.test:8443", "")
     with pytest.raises(IdeastackError, match="callback_url"):
-        settings.check_callback(url)
+        settings.check_callback(url, "")
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from typing import Any
 from celery.worker.autoscale import Autoscaler
 from redis import RedisError
 
-from ideastack_jobs.load import read_load
+from ideastack_jobs.capacity import read_load
 from ideastack_jobs.scripts import Scripts
 
 LOOK_SECONDS = 0.5

@@ -1,6 +1,7 @@
 """The clock sleeps until the next entry of `due`. Every worker runs one, and any of them may act."""
 
 import secrets
+import threading
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -10,12 +11,14 @@ from pydantic_core import to_json
 from redis import RedisError
 
 from ideastack_formats.problems import IdeastackError
-from ideastack_jobs.leases import RENEW_SECONDS
-from ideastack_jobs.scripts import PREFIX, RETRY_SECONDS, Scripts
+from ideastack_jobs.connection import RETRY_SECONDS
+from ideastack_jobs.disk import purge
+from ideastack_jobs.scripts import PREFIX, Scripts
+from ideastack_worker.broker import SILENT_SECONDS
 
 REPORT_SECONDS = 0.5
 STANDSTILL_SECONDS = 2  # Twice the longest sleep.
-PATIENCE = RENEW_SECONDS + 0.5  # After an outage, before a silent worker counts as dead.
+PATIENCE = SILENT_SECONDS + 1  # After an outage, before a silent worker counts as dead.
 
 _log = structlog.get_logger("ideastack")
 _KILLER = to_json(
@@ -27,8 +30,17 @@ _KILLER = to_json(
 
 def tick(scripts: Scripts, **arguments: object) -> float:
     """Do what is due, and return the seconds until more is."""
-    _, (microseconds,) = scripts.run("tick", "", _KILLER, **arguments)
+    _, (microseconds, erasures) = scripts.run("worker/tick", "", _KILLER, **arguments)
+    if erasures:
+        threading.Thread(target=_purge, args=[scripts, erasures], daemon=True).start()
     return float(microseconds) / 1e6
+
+
+def _purge(scripts: Scripts, erasures: bytes) -> None:
+    try:
+        purge(scripts, erasures)
+    except RedisError as error:
+        _log.warning("erased text is still on Redis's disk: BGREWRITEAOF failed", cause=type(error).__name__)
 
 
 def run_clock(scripts: Scripts, queue: str, processes: Callable[[], int], alive_file: Path | None) -> None:

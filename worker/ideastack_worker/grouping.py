@@ -9,10 +9,10 @@ from ideastack_formats.arrangement import Arrangement
 from ideastack_formats.models import ENDPOINT_JUDGE
 from ideastack_formats.problems import IdeastackError
 from ideastack_formats.results import Result
+from ideastack_jobs.config.settings import Settings
+from ideastack_jobs.input_log import replay
 from ideastack_jobs.leases import Lease
-from ideastack_jobs.log import replay
 from ideastack_jobs.record import Record
-from ideastack_jobs.settings import Settings
 from ideastack_jobs.store import Store
 from ideastack_models.corpus import to_encode
 from ideastack_models.encoders import load_encoder
@@ -41,14 +41,13 @@ class GroupingStep:
 
     def encode(self, start: int, end: int) -> None:
         with self._stage("encode"):
-            entries = self._lease.entries(start, self._claimed.length if self._claimed.takes_tail else end)
-            self._keep_vectors(replay(entries)[0])
+            self._keep_vectors(replay(self._lease.entries(start, end))[0])
         self._lease.finish(self.stages)
 
     def group(self) -> None:
         """Drafts and finals alike. If an edit or a withdrawal is saved first, the work is applied again to that."""
-        self._entries = self._lease.entries(0, self._claimed.length) if self._claimed.length else []
-        texts, withdrawn = replay(self._entries)
+        self._entries = self._lease.entries()
+        texts, withdrawn = replay(self._entries, self._claimed.length)
         record = self._lease.record
         while True:
             arrangement = self._arrange(record, texts, withdrawn)
@@ -58,18 +57,16 @@ class GroupingStep:
                 record = self._store.read_whole(self._lease.job)
             withdrawn |= replay(self._lease.entries(self._claimed.length))[1]
         # After the result is out. A large job's chunks have kept theirs.
-        if self._options.traits.live and self._claimed.unkept < self._claimed.length:
-            self._keep_vectors(replay(self._entries[self._claimed.unkept :])[0])
+        if self._options.traits.live:
+            self._keep_vectors(replay(self._entries[self._lease.step.start : self._claimed.length])[0])
 
     def _arrange(self, record: Record, texts: dict[str, str], withdrawn: set[str]) -> Arrangement:
-        final = record.state.final and self._lease.step == "group"
+        final = record.state.final and self._lease.name == "group"
         arrangement = (record.arrangement() if final else None) or Arrangement()
         if not final or record.state.result_epoch != self._claimed.epoch:
             arrangement.regroup(self._afresh, self._options)
         if arrangement.notes.of_words:
-            # A withdrawal since the claim has asked for a regroup; until then, no word may show.
-            arrangement.withdraw(withdrawn & texts.keys())
-            return arrangement
+            return arrangement  # A withdrawal would have cancelled this step.
         arrangement.withdraw(withdrawn)
         items = arrangement.items()
         texts = {id: text for id, text in texts.items() if id not in withdrawn}
@@ -83,7 +80,7 @@ class GroupingStep:
     @cached_property
     def _afresh(self) -> Result:
         """The grouping of the items that were on time, or that were there at the last regroup."""
-        texts, _ = replay(self._entries[: self._claimed.basis] if self._lease.step == "group" else self._entries)
+        texts, _ = replay(self._entries, self._claimed.basis if self._lease.name == "group" else self._claimed.length)
         computing = self._encoder.computing_seconds
         with self._stage("group"):
             result = group_texts(texts, self._prompt, self._options, self._encoder)

@@ -13,6 +13,7 @@ import httpx2
 
 from ideastack_formats.judges import BatchJudge, TextPairs
 from ideastack_formats.problems import IdeastackError
+from ideastack_models.cancellation import checkpoint
 
 TIMEOUT = httpx2.Timeout(60, connect=5)
 RETRY_PAUSES = (1, 4)  # Seconds; a busy endpoint should not cost a job all that it has spent.
@@ -35,7 +36,11 @@ def endpoint_judge(url: str, model: str, key: str | None) -> BatchJudge:
                 httpx2.Client(base_url=url, headers=headers, timeout=TIMEOUT) as client,
                 ThreadPoolExecutor(REQUESTS_AT_ONCE) as pool,
             ):
-                return list(pool.map(partial(_ask, client, model), pairs))
+                verdicts = []
+                for verdict in pool.map(partial(_ask, client, model), pairs):
+                    checkpoint()
+                    verdicts.append(verdict)
+                return verdicts
         except (httpx2.HTTPError, httpx2.InvalidURL, UnicodeError) as error:
             # Their messages can quote the URL or a header.
             raise _failure(f"could not be asked ({type(error).__name__})") from None

@@ -8,64 +8,64 @@ import structlog
 from redis import RedisError
 
 from ideastack_formats.problems import IdeastackError
-from ideastack_jobs.leases import RENEW_SECONDS, Lease
-from ideastack_jobs.scripts import Scripts
-from ideastack_jobs.settings import Settings
+from ideastack_jobs.config.settings import Settings
+from ideastack_jobs.leases import Lease
+from ideastack_models.cancellation import Cancelled, cancelled_by
+
+ASK_SECONDS = 0.2  # How often a step renews its lease, and so learns whether it is still wanted.
 
 _log = structlog.get_logger("ideastack")
 
 
-def run_step(scripts: Scripts, settings: Settings, job: str, step: str) -> None:
-    """If Redis stays away, or this process dies, the lease lapses and the clock sends the step again."""
-    if lease := Lease.claim(scripts, job, step):
-        run_claimed(lease, settings)
-
-
 def run_claimed(lease: Lease, settings: Settings) -> None:
-    job, step = lease.job, lease.step
-    with _renewing(lease):
+    """If Redis stays away, or this process dies, the lease lapses and the clock makes the step ready again."""
+    log = _log.bind(job=lease.job, step=lease.name)
+    with _renewing(lease) as lost, cancelled_by(lost):
         try:
             stages = _run(lease, settings)
-            _log.info("step done", job=job, step=step, **{f"{name}_ms": round(ms, 1) for name, ms in stages.items()})
+            log.info("step done", **{f"{name}_ms": round(ms, 1) for name, ms in stages.items()})
+        except Cancelled:
+            log.info("step stopped")
         except RedisError:
-            _log.exception("step left to its lease", job=job, step=step)
+            log.exception("step left to its lease")
         except IdeastackError as error:
-            _log.warning("job failed", job=job, step=step, field=error.field)
+            log.warning("job failed", field=error.field)
             lease.fail(error.problem)
         except Exception as error:
-            _log.exception("job failed", job=job, step=step)
+            log.exception("job failed")
             detail = f"The worker met an unexpected {type(error).__name__}. Any PATCH tries again"
             lease.fail(IdeastackError(detail, status=500).problem)
 
 
 def _run(lease: Lease, settings: Settings) -> dict[str, float]:
     # Imported here, so that a worker loads only what its queue needs.
-    if lease.step == "deliver":
+    if lease.name == "deliver":
         from ideastack_worker.webhooks import deliver
 
         return deliver(lease, settings)
     from ideastack_worker.grouping import GroupingStep
 
     work = GroupingStep(lease, settings)
-    if lease.step.startswith("encode"):
-        work.encode(*map(int, lease.step.split(":")[1:]))
+    if lease.name.startswith("encode"):
+        work.encode(*map(int, lease.name.split(":")[1:]))
     else:
         work.group()
     return work.stages
 
 
 @contextmanager
-def _renewing(lease: Lease) -> Iterator[None]:
+def _renewing(lease: Lease) -> Iterator[threading.Event]:
+    """Gives an event that is set once the lease is gone."""
     over = threading.Event()
 
     def renew() -> None:
-        while not over.wait(RENEW_SECONDS):
+        while not over.wait(ASK_SECONDS):
             with suppress(RedisError):
                 if not lease.renew():
-                    return
+                    over.set()
 
     threading.Thread(target=renew, daemon=True).start()
     try:
-        yield
+        yield over
     finally:
         over.set()

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from ideastack_jobs.input_log import digest
 from ideastack_jobs.leases import Lease
-from ideastack_jobs.log import digest
 from ideastack_models.encoders import Encoder
 
 _AT_ONCE = 2000  # Vectors in one command: 3 MB, which holds Redis for a few milliseconds.

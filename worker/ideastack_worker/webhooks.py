@@ -1,57 +1,81 @@
 """The step that sends a job to its callback URL, signed as Standard Webhooks says."""
 
+import asyncio
 import time
 from datetime import UTC, datetime
-from functools import cache
-from http.cookiejar import CookieJar, DefaultCookiePolicy
+from http import HTTPStatus
 
 import httpx2
 import structlog
 from standardwebhooks import Webhook
+from werkzeug.http import parse_date
 
 from ideastack_formats.problems import IdeastackError
-from ideastack_jobs.leases import Lease
-from ideastack_jobs.log import digest
-from ideastack_jobs.settings import Settings
+from ideastack_jobs.config.settings import Settings
+from ideastack_jobs.input_log import digest
+from ideastack_jobs.leases import Lease, Outcome
+from ideastack_models.cancellation import checkpoint
 
-TIMEOUT_SECONDS = 10
+TIMEOUT_SECONDS = 10  # For the whole request. httpx's own are for each read, and a receiver may drip.
+_LOOK_SECONDS = 0.1
 
 _log = structlog.get_logger("ideastack")
+_TLS = httpx2.create_ssl_context(trust_env=False)  # Slow to make.
 
 
 def deliver(lease: Lease, settings: Settings) -> dict[str, float]:
     """One try; the store decides on the next. Returns the time by stage."""
     start = time.perf_counter()
+    outcome: Outcome = "refused"
+    retry_after = None
     try:
-        status = _post(lease, settings)
-    except (httpx2.HTTPError, httpx2.InvalidURL, UnicodeError, IdeastackError) as error:
+        response = asyncio.run(_in_time(_signed(lease, settings)))
+    except (httpx2.HTTPError, httpx2.InvalidURL, UnicodeError, IdeastackError, TimeoutError) as error:
         _log.warning("webhook not delivered", job=lease.job, cause=type(error).__name__)
-        status = 0
-    if status >= 300:
-        _log.warning("webhook not delivered", job=lease.job, cause=status)
+    else:
+        if response.is_success:
+            outcome = "delivered"
+        else:
+            _log.warning("webhook not delivered", job=lease.job, cause=response.status_code)
+            outcome = "gone" if response.status_code == HTTPStatus.GONE else "refused"
+            retry_after = _seconds(response.headers.get("Retry-After", ""))
     stages = {"deliver": 1000 * (time.perf_counter() - start)}
-    lease.finish(stages, delivered=200 <= status < 300)
+    lease.finish(stages, outcome, retry_after)
     return stages
 
 
-@cache
-def client() -> httpx2.Client:
-    no_cookies = CookieJar(DefaultCookiePolicy(allowed_domains=[]))
-    return httpx2.Client(timeout=TIMEOUT_SECONDS, follow_redirects=False, trust_env=False, cookies=no_cookies)
-
-
-def _post(lease: Lease, settings: Settings) -> int:
-    record = lease.record
+def _signed(lease: Lease, settings: Settings) -> httpx2.Request:
+    record, owner = lease.record, lease.record.state.owner
     url = (record.content["callback_url"] or b"").decode()
-    settings.check_callback(url)  # The operator may have taken the host off the list since.
-    assert settings.webhook_secret and record.state.hook
-    id, now, body = f"msg_{digest(f'{lease.job} {record.state.hook.version}')}", datetime.now(UTC), record.json()
+    settings.check_callback(url, owner)  # The operator may have taken the host off the list since.
+    id, now, body = f"msg_{digest(f'{lease.job} {lease.step.hook}')}", datetime.now(UTC), record.json()
     headers = {
         "content-type": "application/json",
+        "user-agent": "ideastack",
         "webhook-id": id,
         "webhook-timestamp": str(int(now.timestamp())),
-        "webhook-signature": Webhook(settings.webhook_secret.get_secret_value()).sign(id, now, body.decode()),
+        "webhook-signature": Webhook(settings.secret_of(owner)).sign(id, now, body.decode()),
     }
-    # Streamed, so that the reply's body is never read.
-    with client().stream("POST", url, content=body, headers=headers) as response:
-        return response.status_code
+    return httpx2.Request("POST", url, content=body, headers=headers)
+
+
+async def _in_time(request: httpx2.Request) -> httpx2.Response:
+    async with (
+        httpx2.AsyncClient(verify=_TLS, trust_env=False, timeout=None) as client,
+        asyncio.timeout(TIMEOUT_SECONDS),
+    ):
+        sending = asyncio.create_task(client.send(request, stream=True))  # So that the reply's body is never read.
+        try:
+            while not (await asyncio.wait([sending], timeout=_LOOK_SECONDS))[0]:
+                checkpoint()
+        finally:
+            sending.cancel()
+        await sending.result().aclose()
+        return sending.result()
+
+
+def _seconds(retry_after: str) -> int | None:
+    if retry_after.isascii() and retry_after.isdecimal():
+        return int(retry_after[:9])
+    moment = parse_date(retry_after)
+    return max(0, int(moment.timestamp() - time.time()) + 1) if moment else None

@@ -13,8 +13,9 @@ export const newId = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 /**
  * The response, or an error with the problem's members, and `passing` if another try may work.
  * `body` is a form, or is sent as JSON. Requests with the same `once` take effect once.
+ * If a key had to be entered, `onKey` is called before the request is sent again.
  */
-export async function request(method, path, body, { once, timeout = TIMEOUT_MS } = {}) {
+export async function request(method, path, body, { once, timeout = TIMEOUT_MS, onKey } = {}) {
   const json = body !== undefined && !(body instanceof FormData);
   const headers = { ...(json && { "Content-Type": "application/json" }), ...(once && { "Idempotency-Key": once }) };
   const job = path.match(/^v1\/jobs\/[^/]+/)?.[0];
@@ -30,6 +31,7 @@ export async function request(method, path, body, { once, timeout = TIMEOUT_MS }
     const fault = [401, 404].includes(response.status) && (await faultOfKey(job));
     if (!fault && response.status !== 401) throw await refusal(response);
     await askForKey(job, fault);
+    onKey?.();
   }
 }
 

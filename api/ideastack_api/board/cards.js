@@ -21,7 +21,7 @@ export function fold(items, counts) {
     if (!cards.has(key)) cards.set(key, { key, text, ids: [], count: 0 });
     const card = cards.get(key);
     card.ids.push(id);
-    card.count += counts?.get(id) ?? 1;
+    card.count += counts?.get(text) ?? 1;
   }
   return [...cards.values()];
 }

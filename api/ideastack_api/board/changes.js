@@ -11,11 +11,30 @@ import { save } from "./saving.js";
 const SHARED_OPTIONS = ["model", "ignore", "naming", "name_size"];
 const WITHDRAWALS_AT_ONCE = 4;
 
+/** The items' ids that a reader without a key sees are not the owner's, so a request with those has to be made anew. */
+class KeyEntered extends Error {}
+
 /** Saves a change to the job on the board. It is carried out even if the host has left that board by its turn. */
 function change(about, run) {
   const { job, history } = round;
-  const latest = () => (round.job?.id === job.id ? round.job : job);
-  return save({ ...about, run: (send) => run({ send, path: jobPath(job.id), job: latest(), history }) });
+  const path = jobPath(job.id);
+  const onKey = () => {
+    throw new KeyEntered();
+  };
+  return save({
+    ...about,
+    async run(sendOnce) {
+      const send = (how, method, path, body) => sendOnce(how, method, path, body, onKey);
+      for (let latest = round.job?.id === job.id ? round.job : job; ; ) {
+        try {
+          return await run({ send, path, job: latest, history });
+        } catch (error) {
+          if (!(error instanceof KeyEntered)) throw error;
+          accept((latest = await sendOnce(call, "GET", path)), true);
+        }
+      }
+    },
+  });
 }
 
 async function edit({ send, path, history }, fields, cards = []) {

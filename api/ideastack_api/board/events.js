@@ -12,7 +12,10 @@ let skew = 0;
 /** The service's time, on which a deadline depends. */
 export const serviceNow = () => Date.now() + skew;
 
-/** Calls `on.job(job)`, `on.connection(isUp, isKeyed)` and at last `on.gone()`, until `signal` aborts. */
+/**
+ * Calls `on.job(job, isFirst)`, `on.progress(fields)`,
+ * `on.connection(isUp, isKeyed)` and at last `on.gone()`, until `signal` aborts.
+ */
 export async function follow(id, on, signal) {
   let line;
   const redial = () => line.abort();
@@ -36,9 +39,11 @@ export async function follow(id, on, signal) {
       skew = Math.abs(offset) > NOTICEABLE_SKEW_MS ? offset : 0;
       for await (const { name, data } of messages(response.body, heard)) {
         if (name === "deleted") return on.gone();
-        if (!isUp) on.connection((isUp = true), keyed);
-        failures = 0;
-        on.job(JSON.parse(data));
+        if (name === "unavailable") break;
+        if (!isUp) on.connection(true, keyed);
+        if (name === "progress") on.progress(JSON.parse(data));
+        else on.job(JSON.parse(data), !isUp);
+        [isUp, failures] = [true, 0];
       }
     } catch {
       // Whatever broke the line, the cure is to open another.

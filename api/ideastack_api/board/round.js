@@ -34,19 +34,18 @@ export function enter(id) {
   };
   const on = {
     job: accept,
+    progress: (fields) => accept({ ...round.job, ...fields }),
     connection: (connected, keyed = round.keyed) => update({ connected, keyed }),
     gone: () => update({ gone: true, job: null, connected: true }),
   };
   if (id) follow(id, on, leaving.signal);
 }
 
-/** Replies and events may overtake each other: the highest version wins. */
-export function accept(job) {
+/** Replies and events may overtake each other: the highest version wins. With a key, the same one is read `anew`. */
+export function accept(job, anew = false) {
   const known = round.job;
   if (job.id !== round.id || round.gone) return;
-  // With a key, the same version of an open job has a result.
-  if (known && (job.version < known.version || (job.version === known.version && (known.result || !job.result))))
-    return;
+  if (known && job.version < known.version + (anew ? 0 : 1)) return;
   round.job = job;
   if (round.picked.size) {
     const present = new Set(job.result && stacks(job.result).all.flatMap((stack) => keysOf(stack.cards)));

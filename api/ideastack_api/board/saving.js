@@ -16,7 +16,7 @@ let unsaved = []; // Waiting, or refused and not yet dismissed.
 export const unsavedChanges = () => unsaved.filter((change) => change.job === round.id);
 
 /**
- * `change.run(send)` makes the requests, each as `send(request or call, method, path, body)`. `change.title` says what
+ * `change.run(send)` makes the requests, each as `send(request or call, method, path, body, onKey)`. `change.title` says what
  * it is, and a later change with the same `change.subject` makes up for its failure.
  */
 export function save(change) {
@@ -34,7 +34,7 @@ export function save(change) {
     drop((each) => each.refused && each.job === change.job && each.subject === change.subject);
     clearFailure(subject);
     try {
-      await change.run((how, method, path, body) => insist((tries) => how(method, path, body, tries), say));
+      await change.run((how, method, path, body, onKey) => insist((tries) => how(method, path, body, { ...tries, onKey }), say));
       clearFailure(subject);
       drop((each) => each === change);
     } catch (error) {

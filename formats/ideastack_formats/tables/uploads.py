@@ -38,7 +38,10 @@ class _TableError(IdeastackError):
 
     def __init__(self, error: IdeastackError, preview: Preview) -> None:
         super().__init__(str(error).removeprefix(f"{error.field}: "), field=error.field, status=error.status)
-        self.preview = preview
+        self._error, self.preview = error, preview
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return type(self), (self._error, self.preview)
 
     @property
     def problem(self) -> Problem:

@@ -10,6 +10,7 @@ from typing import Protocol, Self
 import numpy as np
 
 from ideastack_models.arrays import Floats, unit
+from ideastack_models.cancellation import checkpoint
 
 _UNRELATED_WORDS = ["river", "budget", "spoon", "teacher", "engine", "yellow", "winter", "song"]
 
@@ -70,6 +71,7 @@ class Encoder:
         """A unit vector for each cleaned text; zero for a blank or unreadable one."""
         vectors = np.zeros((len(texts), self.backend.dimensions), np.float32)
         for start in range(0, len(texts), self.AT_ONCE):
+            checkpoint()
             rows = self.stored(texts[start : start + self.AT_ONCE])
             vectors[start : start + len(rows)] = np.frombuffer(b"".join(rows), np.float16).reshape(len(rows), -1)
             if self.on_progress:

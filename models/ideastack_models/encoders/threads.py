@@ -13,6 +13,8 @@ from typing import TypeVar, cast
 
 from threadpoolctl import ThreadpoolController
 
+from ideastack_models.cancellation import checkpoint
+
 Piece = TypeVar("Piece")
 Done = TypeVar("Done")
 
@@ -38,8 +40,13 @@ def thread_limit() -> int:
 def share_out(work: Callable[[Piece], Done], pieces: Sequence[Piece]) -> list[Done]:
     """`map`, where further threads take a piece whenever a core is idle. `work` should release the GIL."""
     spare = min(thread_limit(), len(pieces)) - 1
+
+    def checked(piece: Piece) -> Done:
+        checkpoint()
+        return work(piece)
+
     if spare < 1:
-        return [work(piece) for piece in pieces]
+        return list(map(checked, pieces))
     waiting = deque(enumerate(pieces))
     done: dict[int, Done] = {}
     finished = threading.Event()
@@ -55,7 +62,7 @@ def share_out(work: Callable[[Piece], Done], pieces: Sequence[Piece]) -> list[Do
                 at, piece = waiting.popleft()
             except IndexError:
                 return
-            done[at] = work(piece)
+            done[at] = checked(piece)
 
     with ThreadPoolExecutor(spare) as pool:
         helpers = [pool.submit(take, _has_a_core) for _ in range(spare)]

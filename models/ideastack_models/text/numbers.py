@@ -6,6 +6,7 @@ from contextlib import suppress
 from functools import cache, lru_cache
 from typing import NamedTuple
 
+from ideastack_formats.languages import CORE_LANGUAGES
 from ideastack_models.text.tokens import split_words, without_accents
 
 _DIGITS = re.compile(r"(?:(?<![\w-])-)?\d+(?:[.,:/ '-]\d+)*")
@@ -43,6 +44,11 @@ def may_be_numbers(words: Sequence[str], languages: Sequence[str]) -> list[bool]
     """Whether each unaccented word has a digit, or begins as a number does. It spares most texts the search."""
     beginnings, parts = _beginnings(tuple(languages))
     return [word[:_BEGINNING] in beginnings or word.startswith(parts) or not word.isalpha() for word in words]
+
+
+def spell_out_numbers() -> None:
+    """Do now, for the core languages, what takes longer on first use than a deadline allows."""
+    _beginnings(tuple(CORE_LANGUAGES))
 
 
 @lru_cache(maxsize=32)

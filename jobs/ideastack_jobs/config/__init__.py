@@ -1,0 +1,1 @@
+"""What an operator sets: the settings, and the logs."""

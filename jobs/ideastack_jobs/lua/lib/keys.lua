@@ -1,0 +1,70 @@
+-- Every script is the files of lib/, and then its own. ARGV[1] is a job's id, ARGV[2] the script's arguments as JSON,
+-- and the rest are payloads. A script returns a verdict, and then values. state.py explains a job's and a step's fields.
+--
+-- Keys, all under "ideastack:":
+--   job:ID             JSON    the job's state
+--   job:ID:content     hash    prompt, options, callback_url, error, result, notes
+--   job:ID:log         list    the input, an entry for each batch or withdrawal (input_log.py)
+--   job:ID:totals      list    for each entry, "WORK COUNT" of the log up to it
+--   job:ID:items       hash    id -> its entry; once withdrawn, "-" and a checksum of the text
+--   job:ID:steps       hash    step -> JSON; each is ready, or held under a lease
+--   job:ID:requests    hash    idempotency key -> digest of the body
+--   job:ID:vectors     hash    digest of encoder and text -> vector; disposable
+--   request:KEY        string  the job that an idempotency key made
+--   due                zset    "ID", or "ID STEP" under a lease -> when the clock has to look at it
+--   deadlines          zset    jobs that are open, or that have closed and still await their result
+--   backlog[:OWNER]    set     closed jobs that wait for a result
+--   ready:QUEUE        set     the owners that have a step ready
+--   ready:QUEUE:OWNER  zset    "ID STEP" -> its priority and its time
+--   served:QUEUE       hash    owner -> when a worker last took a step of theirs
+--   leases             hash    token -> "ID STEP"
+--   queue:QUEUE        list    Celery messages
+--   sent               hash    queue -> when its last message was sent
+--   work:QUEUE         hash    "ID STEP" -> its estimate
+--   workers            hash    node -> JSON
+--   disk               hash    room, may_rewrite; only while Redis's disk is nearly full (ops/disk.lua)
+--   rewrite            hash    erased, purged: counts of erasures, and of those gone from the disk; tried: when
+--   metrics            hash    series -> count
+-- Channels: "changes" carries "ID VERSION STATUS"; "clock" says that `due` has a new first entry soon.
+
+local PREFIX = 'ideastack:'
+local DUE, DEADLINES, BACKLOG = PREFIX .. 'due', PREFIX .. 'deadlines', PREFIX .. 'backlog'
+local CHANGES, CLOCK = PREFIX .. 'changes', PREFIX .. 'clock'
+local PARTS = {'content', 'log', 'totals', 'items', 'steps', 'requests', 'vectors'}
+local QUEUES = {'live', 'bulk', 'deliver'}
+
+local args = cjson.decode(ARGV[2])
+local time = redis.call('TIME')
+local now = args.now or time[1] * 1000 + math.floor(time[2] / 1000) -- Milliseconds.
+
+-- A script that fails half-way keeps what it wrote, so these two refusals come before any write.
+if not (redis.acl_check_cmd('PUBLISH', CHANGES, '') and redis.acl_check_cmd('PUBLISH', CLOCK, '')) then
+  return redis.error_reply('NOPERM This Redis user needs the channels &ideastack:*')
+end
+if args.given_up and now > args.given_up then return {now, 'late'} end
+
+local function key(job, part)
+  return PREFIX .. 'job:' .. job.id .. (part and ':' .. part or '')
+end
+
+local function load(id)
+  local stored = redis.call('GET', key({id = id}))
+  return stored and cjson.decode(stored)
+end
+
+local function announce(job, status)
+  redis.call('PUBLISH', CHANGES, job.id .. ' ' .. job.version .. ' ' .. status)
+end
+
+-- Text has left Redis's memory, but is still in its append-only file.
+local function note_erasure()
+  redis.call('HINCRBY', PREFIX .. 'rewrite', 'erased', 1)
+end
+
+-- Whether the disk has room for the payloads, which are then counted against it.
+local function takes_room(copies)
+  local room, bytes = tonumber(redis.call('HGET', PREFIX .. 'disk', 'room')), 4096
+  if not room then return true end
+  for at = 3, #ARGV do bytes = bytes + copies * #ARGV[at] end
+  return bytes <= room and redis.call('HINCRBY', PREFIX .. 'disk', 'room', -bytes)
+end

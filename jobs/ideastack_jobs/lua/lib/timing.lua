@@ -1,0 +1,102 @@
+-- Every estimate, wait and time-out of the scheduler. These functions read no key and no clock.
+-- Times are milliseconds, and so is work: on one core, with the default encoder.
+
+local timing = {
+  STEP_WORK = 500, -- The longest that a step may keep a live worker from a deadline; also a chunk of encoding.
+  CLOSING_WORK = 25, -- What a room of 100 takes at its deadline.
+  LONGEST_SLEEP = 1000, -- Of a clock, which finds any later entry without being woken.
+  RESEND = 1000, -- A queue with steps but no message has lost one after this long.
+  SILENT = 4000, -- A worker that has not reported for so long is gone.
+  VECTORS_LIFE = 15 * 60 * 1000,
+  REWRITE_EVERY = 90 * 1000, -- Erased text is off the disk within this and the time of one rewrite.
+}
+
+local LIVE_BACKLOG = 3000 -- Of encoding: about 2,000 answers, or the longest single one. More is an import.
+local BATCH_WORK = 60 -- A run costs 5 ms for even one answer, so a batch this large has nothing to gain by waiting.
+local LONGEST_BATCH_WINDOW = 2500
+local LAST_MOMENT = 30 -- Batches aim to be encoded so long before the deadline.
+local FIRST_DRAFT_WAIT, DRAFT_EVERY = 300, 2000
+local STARVED = 2000 -- After waiting so long, an owner's work takes turns with other owners' deadlines.
+local LEASE = 6000
+local RETRY_FOR, LONGEST_RETRY_WAIT = 3600 * 1000, 300 * 1000
+
+-- Priorities, the first first.
+local DEADLINE, CHANGE, NEW, DRAFT = 0, 1, 2, 3
+
+-- From 300 short answers and 300 sentences.
+function timing.encoding_work(texts, bytes)
+  return math.ceil(0.5 * texts + 0.07 * bytes)
+end
+
+-- From each live method, on 300 to 2,000 texts and on 200 long ones.
+function timing.grouping_work(job)
+  return math.ceil(5 + job.count / 8 + job.bytes / 10000) + job.options_work
+end
+
+function timing.encoding_queue(job, unencoded)
+  return (unencoded > LIVE_BACKLOG or job.options_work > timing.STEP_WORK) and 'bulk' or 'live'
+end
+
+function timing.grouping_queue(job)
+  return (job.slow or timing.grouping_work(job) > timing.STEP_WORK) and 'bulk' or 'live'
+end
+
+-- Whether a grouping step may encode the rest itself, which saves a turn in the queue.
+function timing.groups_at_once(job, unencoded)
+  return job.slow or unencoded <= math.max(BATCH_WORK, timing.STEP_WORK - timing.grouping_work(job))
+end
+
+-- A step's priority, and the time that orders it among its owner's others of that priority.
+function timing.rank(job, step, since)
+  if step == 'draft' then return DRAFT, since end
+  if job.awaited and step ~= 'deliver' then return DEADLINE, job.deadline end
+  return job.final and CHANGE or NEW, since
+end
+
+-- Owners take turns among the steps of the best priority.
+function timing.turn_priority(priority, waiting_since, now)
+  return (priority < DRAFT and now - waiting_since > STARVED) and DEADLINE or priority
+end
+
+-- When to encode an open job's new answers. The batch window shrinks as the deadline nears, so that little is left
+-- when it comes. Each of the `rooms` that end at about the same time has to be ready that much sooner.
+function timing.batch_time(job, unencoded, rooms)
+  if unencoded >= BATCH_WORK then return job.batch_since end
+  local slack = job.deadline - job.batch_since - 2 * unencoded - LAST_MOMENT - timing.CLOSING_WORK * (rooms - 1)
+  return job.batch_since + math.min(slack * 2 / 3, LONGEST_BATCH_WINDOW)
+end
+
+-- The deadlines that count as the same time as this one.
+function timing.around(deadline)
+  return deadline - timing.STEP_WORK, deadline + timing.STEP_WORK
+end
+
+-- The deadlines that a step of this much work would hold up if it started now: just passed, or about to come.
+function timing.in_the_way_of(work, now)
+  return now - timing.STEP_WORK, now + 2 * work + 5 * LAST_MOMENT
+end
+
+-- The earliest time for the next draft, given the work of the last one if it was made.
+function timing.draft_time(now, work)
+  return now + (work and math.max(DRAFT_EVERY, 10 * work) or FIRST_DRAFT_WAIT)
+end
+
+-- A library call on a large job may hold Python's lock, and with it the renewals, for seconds.
+function timing.lease(job, name, queue)
+  return LEASE + ((queue == 'bulk' and (name == 'group' or name == 'draft')) and math.min(job.count, 20000) or 0)
+end
+
+-- Workers ask several times a second whether their step is still wanted. Only some of that is worth a write.
+function timing.needs_renewal(lease, ends, now)
+  return ends - now < lease - LEASE / 3
+end
+
+-- When to try a webhook again; nil to give up.
+function timing.retry_time(hook, now)
+  return now - hook.since < RETRY_FOR and now + math.min(1000 * 2 ^ hook.tries, LONGEST_RETRY_WAIT) or nil
+end
+
+-- Until when a receiver that sent Retry-After is left alone.
+function timing.pause_end(seconds, now)
+  return now + math.min(1000 * seconds, RETRY_FOR)
+end

@@ -1,0 +1,92 @@
+"""Every field of a job's state, and of its steps. The scripts in lua/ change them; Python only reads them."""
+
+import secrets
+from typing import Literal
+
+from pydantic import Field
+
+from ideastack_formats.jobs import Status
+from ideastack_formats.shape import Output
+
+Queue = Literal["live", "bulk", "deliver"]
+
+
+class Hook(Output):
+    """A delivery that is owed."""
+
+    version: int  # Of the job, when it became done or failed.
+    since: int
+    at: int  # The next try.
+    tries: int
+
+
+class State(Output):
+    """Times are milliseconds on Redis's clock. Work is milliseconds of one core, as lua/lib/timing.lua estimates it."""
+
+    format: Literal[2] = 2
+    id: str
+    owner: str  # The name of the key that made it; "" where there are no keys.
+    request: str | None = None  # The idempotency key that made it.
+    secret: str = Field(default_factory=lambda: secrets.token_hex(20), repr=False)  # Keys the ids that anybody may see.
+
+    # What callers see.
+    status: Status | None = None  # Until the first commit.
+    version: int = 0
+    progress: float = 0
+    retention: int
+    expires: int = 0
+
+    # The deadline.
+    deadline: int | None = None
+    closed: bool = False
+    awaited: bool = False  # A room is waiting for the first final result.
+
+    # The options.
+    epoch: int = 1  # Rises when they change.
+    max_items: int = 0
+    slow: bool = False  # The method takes no deadline and no later items.
+    options_work: int = 0  # Of encoding the prompt, the seeds and the candidates.
+
+    # The input log.
+    form: Literal["ids", "positions"] | None = None
+    count: int = 0  # Of items, withdrawn ones too.
+    bytes: int = 0  # Of the texts that it holds now.
+    work: int = 0  # Of encoding all that it was sent.
+    length: int = 0  # In entries.
+    last_add: int = 0  # Its length when items were last added.
+    basis: int = 0  # Its length at closing or at the last regroup; items after that are late.
+
+    # The work.
+    handed: int = 0  # How many entries have been given to steps to encode.
+    batch_since: int = 0  # When the first of the others came.
+    encoding: int = 0  # The work of the chunks that are not finished.
+    draft_at: int = 0  # The earliest time for the next draft.
+    started: bool = False  # A step has been claimed since it closed, or was last done.
+    failed: bool = False
+
+    # The result.
+    final: bool = False
+    result_epoch: int = 0  # The epoch and the log's length that it accounts for.
+    covered: int = 0
+    revision: int = 0  # Rises whenever it is written, for compare-and-set.
+
+    # The webhook.
+    webhook: Literal["pending", "delivered", "failed"] | None = None
+    hook: Hook | None = None
+    hook_pause: int = 0  # The receiver has asked for no try before this.
+    hook_gone: bool = False  # It has answered 410.
+
+
+class Step(Output):
+    queue: Queue
+    moved: bool = False  # To bulk, out of a deadline's way.
+    work: int
+    since: int  # When it became ready.
+    deaths: int  # Leases that lapsed.
+
+    # From a claim.
+    token: str | None = None
+    lease: int = 0  # How long a renewal lasts.
+    epoch: int = 0
+    start: int | None = None  # The first entry that it encodes.
+    hook: int | None = None  # The version that it delivers.
