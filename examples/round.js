@@ -1,21 +1,37 @@
 // One round in a browser. Paste this into the console on the service's own page, then: await playRound()
 //
-// `follow` is all that a player's page needs, and works from any origin in IDEASTACK_ORIGINS.
+// `follow` and `listen` are all that a player's page needs, and work from any origin in IDEASTACK_ORIGINS.
 // Making a job and adding answers are the game server's part: a page of another origin may not do them.
 
-function follow(jobUrl, onDraft) {
-  return new Promise((resolve, reject) => {
-    const events = new EventSource(`${jobUrl}/events`); // It reconnects by itself, and misses nothing.
+async function follow(jobUrl, onDraft) {
+  for (;;) {
+    const job = await listen(jobUrl, onDraft);
+    if (job?.error) throw new Error(job.error.detail);
+    if (job) return job.result;
+    // An EventSource does not say why it gave up, so ask. Only the service's own 404 means that the job is gone.
+    const reply = await fetch(jobUrl).catch(() => null);
+    if (reply?.status === 404 && reply.headers.get("Content-Type")?.startsWith("application/problem+json")) {
+      throw new Error("There is no such job");
+    }
+    await new Promise((resolve) => setTimeout(resolve, 1000 + Math.random() * 1000)); // Not the whole room at once.
+  }
+}
+
+// The job once it is done or failed, or null if the browser gives up. It reconnects by itself when a stream ends,
+// and misses nothing, but stops for good at any reply but 200, such as a proxy's 502.
+function listen(jobUrl, onDraft) {
+  return new Promise((resolve) => {
+    const events = new EventSource(`${jobUrl}/events`);
     events.onmessage = ({ data }) => {
       const job = JSON.parse(data);
       if (job.status === "done" || job.status === "failed") {
         events.close();
-        job.error ? reject(new Error(job.error.detail)) : resolve(job.result);
+        resolve(job);
       } else if (job.result) {
         onDraft(job.result);
       }
     };
-    events.onerror = () => events.readyState === EventSource.CLOSED && reject(new Error("The job cannot be read"));
+    events.onerror = () => events.readyState === EventSource.CLOSED && resolve(null);
   });
 }
 

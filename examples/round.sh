@@ -17,6 +17,11 @@ job="$url/v1/jobs/$(printf %s "$created" | sed 's/^{"id":"\([^"]*\)".*/\1/')"
 call "$job/items" --data '{"items": ["go hiking", "eat pizza", "a long hike"]}' >/dev/null
 call "$job/items" --data '{"items": ["pizza", "go swimming", "swim", "learn to juggle"]}' >/dev/null
 
-# The reply comes the moment that the result is final.
-call "$job" --header 'Prefer: wait=60'
-echo
+# The reply comes the moment that the result is final, or after 30 s: proxies often cut a request at 60.
+while :; do
+    reply=$(call "$job" --header 'Prefer: wait=30') || { printf '%s\n' "$reply"; exit 1; }
+    case $reply in
+        *'"status":"done"'*) printf '%s\n' "$reply"; exit 0 ;;
+        *'"status":"failed"'*) printf '%s\n' "$reply"; exit 1 ;;
+    esac
+done
