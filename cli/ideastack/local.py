@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from ideastack.inputs import as_items
+from ideastack.inputs import as_items, as_plain
 from ideastack_formats.items import texts_by_id
 from ideastack_formats.jobs import NewJob
 from ideastack_formats.problems import validating
@@ -19,6 +19,6 @@ def group(items: Iterable[Any], *, prompt: str | None = None, **options: Any) ->
     question that they answer. Raises `IdeastackError`, which names the argument at fault.
     """
     with validating():
-        job = NewJob.model_validate({"items": as_items(items), "prompt": prompt, "options": options})
+        job = NewJob.model_validate({"items": as_items(items), "prompt": prompt, "options": as_plain(options)})
     texts = texts_by_id(job.items)
     return group_texts(texts, job.prompt, job.options, load_encoder(job.options.model)).in_order_of(texts)

@@ -1,15 +1,18 @@
 """Groups, as every interface returns them."""
 
+import re
 from collections.abc import Iterable
 from functools import cached_property
 from typing import Any, Self
 
 from pydantic import Field, PrivateAttr
 
-from ideastack_formats.items import Item, id_order
+from ideastack_formats.items import MAX_ITEMS, Item
+from ideastack_formats.problems import IdeastackError
 from ideastack_formats.shape import Output
 
 NAME_SEPARATOR = " | "
+_POSITION = re.compile("0|[1-9][0-9]*")
 
 
 class Group(Output):
@@ -31,15 +34,56 @@ class Result(Output):
     details: dict[str, Any] = Field(default_factory=dict)
     _input_ids: list[str] | None = PrivateAttr(None)
 
+    def __eq__(self, other: object) -> bool:
+        # pydantic would also compare the order, which belongs to the reader.
+        return isinstance(other, Result) and all(getattr(self, n) == getattr(other, n) for n in Result.model_fields)
+
     def in_order_of(self, ids: Iterable[str]) -> Self:
         """Say in which order the items were given, for `labels`."""
         self._input_ids = list(ids)
+        for cached in "ids", "labels":
+            vars(self).pop(cached, None)
         return self
 
     @cached_property
+    def ids(self) -> list[str]:
+        """The item that each label belongs to. Raises `IdeastackError` if the order of the items is not known."""
+        if self._input_ids is not None:
+            return list(self._input_ids)
+        if self.is_of_words:
+            raise IdeastackError("Topics group words, not items; see `mentions` in details['after']", field="labels")
+        count = count_positions(self.group_indexes())
+        if count is None:
+            raise IdeastackError(
+                "The order in which these items were sent is not known here; use result.in_order_of(ids).labels",
+                field="labels",
+            )
+        return [str(position) for position in range(count)]
+
+    @cached_property
     def labels(self) -> list[int]:
-        """For each input, in order, its index in `groups`; -1 is ungrouped."""
-        label = {item.id: at for at, group in enumerate(self.groups) for item in group.items}
-        label.update((item.id, -1) for item in self.ungrouped)
-        ids = sorted(label, key=id_order) if self._input_ids is None else self._input_ids
-        return [label.get(id, -1) for id in ids]
+        """For each of `ids`, its index in `groups`; -1 is ungrouped, withdrawn or not placed yet."""
+        indexes = self.group_indexes()
+        return [indexes.get(id, -1) for id in self.ids]
+
+    @property
+    def is_of_words(self) -> bool:
+        """Whether `topics` made it. A job's options cannot say, since a result outlasts a change of method."""
+        return "words" in self.details
+
+    def group_indexes(self) -> dict[str, int]:
+        """By id, the index in `groups` of each of the job's items that is here; -1 is ungrouped."""
+        if self.is_of_words:
+            return {}
+        indexes = {item.id: at for at, group in enumerate(self.groups) for item in group.items}
+        return indexes | {item.id: -1 for item in self.ungrouped}
+
+
+def count_positions(ids: Iterable[str]) -> int | None:
+    """The fewest strings that a job with these ids was sent, or None if one of them is no position."""
+    count = 0
+    for id in ids:
+        if not _POSITION.fullmatch(id) or int(id) >= MAX_ITEMS:
+            return None
+        count = max(count, int(id) + 1)
+    return count

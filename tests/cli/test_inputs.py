@@ -1,4 +1,6 @@
 import itertools
+import subprocess
+import sys
 
 import numpy as np
 import pandas as pd
@@ -46,3 +48,31 @@ def test_an_endless_generator_is_refused():
 def test_labels_line_up_with_a_series():
     answers = pd.Series(["pizza", None, "pizza", float("nan")], index=[9, 8, 7, 6])
     assert ideastack.group(answers, model="fast").labels == [0, -1, 0, -1]
+
+
+@pytest.mark.parametrize(
+    ("theirs", "own"),
+    [
+        ({"detail": np.int64(1), "max_groups": np.array(2)}, {"detail": 1, "max_groups": 2}),
+        ({"seed_groups": np.array(["food"])}, {"seed_groups": ["food"]}),
+        ({"ignore": pd.Series([np.str_("pizza")], dtype=object)}, {"ignore": ["pizza"]}),
+        ({"method": np.str_("ward"), "outliers": np.False_}, {"method": "ward", "outliers": False}),
+        ({"method": "threshold", "threshold": np.longdouble(0.5)}, {"method": "threshold", "threshold": 0.5}),
+    ],
+)
+def test_numpy_and_pandas_options_do_what_pythons_own_do(theirs, own):
+    texts = ["pizza", "eat pizza", "hiking", "go hiking", "violin"]
+    assert ideastack.group(texts, model="fast", **theirs) == ideastack.group(texts, model="fast", **own)
+
+
+@pytest.mark.parametrize("detail", [np.True_, np.float64(1.5), np.str_("1"), np.array([1]), np.int64(3)])
+def test_they_are_refused_where_pythons_own_are(detail):
+    with pytest.raises(ideastack.IdeastackError) as refusal:
+        ideastack.group(["a"], model="fast", detail=detail)
+    assert refusal.value.field == "options.detail"
+
+
+def test_the_public_names_are_listed_and_a_client_loads_no_numpy():
+    assert [name for name in dir(ideastack) if not name.startswith("_")] == ideastack.__all__
+    code = "import sys, ideastack; dir(ideastack); ideastack.Client(); assert 'numpy' not in sys.modules"
+    subprocess.run([sys.executable, "-c", code], check=True)
