@@ -4,7 +4,7 @@ import base64
 import ipaddress
 import re
 from typing import Annotated, Any, Literal
-from urllib.parse import urlsplit
+from urllib.parse import parse_qsl, urlsplit
 
 from pydantic import BeforeValidator, Field, SecretStr, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
@@ -12,7 +12,6 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 from ideastack_formats.models import ENDPOINT_JUDGE, JUDGES, full_name
 from ideastack_formats.options import Options
 from ideastack_formats.problems import IdeastackError, validating
-from ideastack_jobs.connection import address
 
 LOOPBACK_HOSTS = ["localhost", "127.0.0.1", "::1"]
 SHORTEST_SECRET = 24  # Bytes, as Standard Webhooks asks.
@@ -69,10 +68,12 @@ class Settings(BaseSettings):
     @field_validator("redis_url")
     @classmethod
     def _is_an_address(cls, url: str) -> str:
+        # Not by redis-py, which must not be imported before gevent has patched the API's process.
         try:
-            address(url)
+            parts = urlsplit(url)
+            _ = parts.port, int(dict(parse_qsl(parts.query)).get("db", 0))
         except ValueError:
-            raise ValueError("Its port, or one of the options after its ?, is not valid") from None
+            raise ValueError("Its port and its db have to be numbers") from None
         return url
 
     def allowed(self, options: Options) -> Options:
