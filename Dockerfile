@@ -2,7 +2,7 @@ FROM python:3.12-slim AS build
 RUN python -m venv /opt/ideastack
 ENV PATH=/opt/ideastack/bin:$PATH IDEASTACK_CACHE=/opt/ideastack/cache
 COPY . /source
-RUN pip install --no-cache-dir --constraint /source/requirements.lock /source
+RUN pip install --no-cache-dir --only-binary :all: --constraint /source/requirements.lock /source
 # Every model and judge that the default settings offer, so that a container downloads nothing.
 RUN ideastack export-model default
 RUN ideastack export-model fast
