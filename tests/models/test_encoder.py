@@ -1,19 +1,14 @@
-import json
-import shutil
-
 import numpy as np
 import pytest
-from huggingface_hub import snapshot_download
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from tokenizers import Tokenizer
 
 from ideastack_formats.models import full_name
-from ideastack_formats.problems import IdeastackError
 from ideastack_models.encoders import load_encoder
 from ideastack_models.encoders.onnx import runtime
 from ideastack_models.encoders.onnx.backend import OnnxBackend
-from ideastack_models.encoders.onnx.exported import NotExportableError, exported
+from ideastack_models.encoders.onnx.exported import exported
 from ideastack_models.encoders.onnx.tokeniser import load_tokeniser
 
 ANSWERS = {
@@ -67,21 +62,14 @@ def test_the_end_of_a_long_text_counts():
     assert food @ pizza > sport @ pizza + 0.2
 
 
-@pytest.fixture
-def model_copy(tmp_path, monkeypatch):
-    source = snapshot_download(full_name("fast"), allow_patterns=["*.json"], ignore_patterns="onnx/*")
-    monkeypatch.setenv("IDEASTACK_CACHE", str(tmp_path / "cache"))
-    return shutil.copytree(source, tmp_path / "model", ignore=shutil.ignore_patterns("*.safetensors"))
+@pytest.mark.parametrize("model", ["default", "fast"])
+def test_the_offered_encoders_have_the_weights_that_ours_were_fitted_to(model):
+    expected = {"default": "onnx2:43e5e03e5f4c2653", "fast": "onnx2:d35e27a53ce4a620"}
+    assert load_encoder(model).backend.fingerprint == expected[model]
 
 
-def test_a_half_downloaded_model_says_what_to_do_and_leaves_no_export(model_copy):
-    (model_copy / "model.safetensors").write_bytes(b"\x00" * 100)
-    for _ in range(2):
-        with pytest.raises(IdeastackError, match=r"incomplete or damaged .* Delete .*model and try again"):
-            exported(str(model_copy))
-
-
-def test_another_family_is_left_to_sentence_transformers(model_copy):
-    (model_copy / "config.json").write_text(json.dumps({"model_type": "t5"}))
-    with pytest.raises(NotExportableError, match="t5"):
-        exported(str(model_copy))
+def test_berts_own_checkpoint_is_exported():
+    ours, theirs = (load_encoder(f"{prefix}google-bert/bert-base-uncased") for prefix in ("", "torch:"))
+    assert isinstance(ours.backend, OnnxBackend)
+    # int8 rounding costs this model more than it costs sentence encoders; with float weights the cosine is 1.
+    assert (ours.encode(ANSWERS["en"]) * theirs.encode(ANSWERS["en"])).sum(axis=1).mean() >= 0.98

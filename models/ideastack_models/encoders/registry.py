@@ -2,16 +2,18 @@
 
 import os
 import threading
-from functools import cache, lru_cache
+from functools import lru_cache
 from pathlib import Path
 
 from ideastack_formats.models import full_name
 from ideastack_models.encoders.encoder import Backend, Encoder
 from ideastack_models.encoders.onnx.exported import NotExportableError, exported
+from ideastack_models.encoders.sources import version
 
 TORCH_PREFIX = "torch:"
 
 _loading = threading.Lock()
+_loaded: dict[tuple[str, bool], tuple[str, Encoder]] = {}  # By name and backend; with the version that was read.
 
 
 def load_encoder(model: str | None = None) -> Encoder:
@@ -21,7 +23,11 @@ def load_encoder(model: str | None = None) -> Encoder:
         # os.path's check, unlike Path's, does not raise for a name too long to be a path.
         if os.path.isfile(name):  # noqa: PTH113
             return _load_word_vectors(name, Path(name).stat().st_mtime_ns)
-        return _load(name)
+        key = name, with_torch = full_name(name.removeprefix(TORCH_PREFIX)), name.startswith(TORCH_PREFIX)
+        current = version(name)
+        if key not in _loaded or _loaded[key][0] != current:
+            _loaded[key] = current, Encoder(name, _load(name, with_torch))
+        return _loaded[key][1]
 
 
 @lru_cache(maxsize=2)
@@ -32,18 +38,16 @@ def _load_word_vectors(name: str, modified: int) -> Encoder:
     return Encoder(name, WordVectors(Path(name)))
 
 
-@cache
-def _load(name: str) -> Encoder:
-    if name.startswith(TORCH_PREFIX):
-        name = full_name(name.removeprefix(TORCH_PREFIX))
-        return Encoder(name, _torch(name, "It was asked for by name"))
+def _load(name: str, with_torch: bool) -> Backend:
+    if with_torch:
+        return _torch(name, "It was asked for by name")
     try:
         folder = exported(name)
-    except NotExportableError as reason:
-        return Encoder(name, _torch(name, str(reason)))
-    from ideastack_models.encoders.onnx.backend import OnnxBackend
+        from ideastack_models.encoders.onnx.backend import OnnxBackend
 
-    return Encoder(name, OnnxBackend(folder))
+        return OnnxBackend(folder)
+    except NotExportableError as reason:
+        return _torch(name, str(reason))
 
 
 def _torch(name: str, reason: str) -> Backend:

@@ -1,30 +1,27 @@
 """Where exported models live, and how one gets there."""
 
 import hashlib
-import os
 import re
-import sys
+from json import JSONDecodeError
 from pathlib import Path
 
+from ideastack_formats.models import REVISIONS
 from ideastack_formats.problems import IdeastackError
 from ideastack_models.disk_cache import cache_folder, made_once
+from ideastack_models.encoders.notices import notify
+from ideastack_models.encoders.onnx.saved_model import NotExportableError, read_saved_model
+from ideastack_models.encoders.sources import download, is_folder, version
 
-EXPORT_FORMAT = 2
-_SOURCE_FILES = ["*.json", "model.safetensors", "sentencepiece.bpe.model"]
+__all__ = ["NotExportableError", "exported"]
 
-
-class NotExportableError(IdeastackError):
-    """The model is outside the BERT, RoBERTa and XLM-R family, or has parts that the graph lacks."""
+_EXPORT_FORMAT = 3
 
 
 def exported(name: str) -> Path:
     """The folder of a model's export. `name` is on the hub, or is a folder."""
-    source = Path(name)
-    identity = name
-    if source.is_dir():
-        identity = repr([source.resolve(), *sorted(path.stat().st_mtime_ns for path in source.glob("*"))])
-    digest = hashlib.sha256(f"{EXPORT_FORMAT} {identity}".encode()).hexdigest()[:12]
-    folder = cache_folder() / "models" / "-".join([*re.findall(r"\w+", source.name), digest])
+    source = Path(name).resolve() if is_folder(name) else Path(name)
+    digest = hashlib.sha256(f"{_EXPORT_FORMAT} {source} {version(name)}".encode()).hexdigest()[:12]
+    folder = cache_folder() / "models" / "-".join([*re.findall(r"\w+", source.name[:100]), digest])
     return made_once(folder, lambda unfinished: _export(name, unfinished))
 
 
@@ -33,30 +30,21 @@ def _export(name: str, folder: Path) -> None:
 
     from ideastack_models.encoders.onnx.export import export
 
-    source = Path(name) if Path(name).is_dir() else _download(name)
-    print(f"Exporting {name} to ONNX, once", file=sys.stderr)
+    local = is_folder(name)
+    source = Path(name) if local else download(name)
+    if not any((source / file).exists() for file in ("config.json", "modules.json", "adapter_config.json")):
+        raise IdeastackError(f"{name} holds no model: it has no config.json or modules.json", field="model")
     try:
-        export(source, folder)
-    except (SafetensorError, FileNotFoundError) as error:
+        model = read_saved_model(source)
+        notify(f"Exporting {name} to ONNX, once")
+        export(model, folder, pinned=not local and name in REVISIONS)
+    except (SafetensorError, JSONDecodeError, UnicodeDecodeError, FileNotFoundError) as error:
+        if local:
+            raise IdeastackError(f"A file in {name} is missing or cannot be read ({error})", field="model") from None
         raise IdeastackError(
-            f"The download of {name} is incomplete or damaged ({error}). Delete "
-            f"{source if source == Path(name) else source.parents[1]} and try again, with a network",
+            f"The download of {name} is incomplete or damaged ({error}). Delete {source.parents[1]} and try again, "
+            "with a network",
             status=503,
         ) from None
-
-
-def _download(name: str) -> Path:
-    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
-    import huggingface_hub as hub
-    from huggingface_hub import errors
-
-    try:
-        return Path(str(hub.snapshot_download(name, allow_patterns=_SOURCE_FILES, ignore_patterns="onnx/*")))
-    except (errors.RepositoryNotFoundError, errors.HFValidationError):
-        raise IdeastackError(f"{name} is neither a local path nor a model on huggingface.co", field="model") from None
-    except Exception as error:  # The hub's client passes on whatever its HTTP library raises.
-        raise IdeastackError(
-            f"Could not download {name} from huggingface.co ({type(error).__name__}). Check the network and try "
-            "again, or name a folder that holds the model",
-            status=503,
-        ) from error
+    except (KeyError, TypeError, AttributeError) as error:  # Sound JSON, in a shape that the exporter does not know.
+        raise NotExportableError(f"The exporter does not understand its settings ({error!r})") from error

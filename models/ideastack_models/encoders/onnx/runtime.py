@@ -46,6 +46,9 @@ class Transformer:
     def tokeniser(self) -> Tokeniser:
         return self._tokeniser.result()
 
+    def tokenise(self, texts: Sequence[str]) -> list[Ids]:
+        return self.tokeniser.tokenise([text.lower() for text in texts] if self.manifest["lower_case"] else texts)
+
     def run(self, sequences: Sequence[Ids], first_lengths: Sequence[int] | None = None) -> Floats:
         """One pooled state for each sequence. For pairs, tokens after `first_lengths` are of the second type."""
         lengths = np.array([len(ids) for ids in sequences], np.intp)

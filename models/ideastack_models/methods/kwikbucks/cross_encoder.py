@@ -1,6 +1,6 @@
-"""A cross-encoder as judge, on the same int8 graph as the encoders."""
+"""A cross-encoder as judge: on the same int8 graph as the encoders, or else through sentence-transformers."""
 
-from functools import cache
+from functools import lru_cache
 
 import numpy as np
 
@@ -8,8 +8,10 @@ from ideastack_formats.judges import BatchJudge, TextPairs
 from ideastack_formats.models import JUDGES
 from ideastack_formats.problems import IdeastackError
 from ideastack_models.arrays import Floats, chunks
-from ideastack_models.encoders.onnx.exported import exported
+from ideastack_models.encoders.onnx.exported import NotExportableError, exported
 from ideastack_models.encoders.onnx.runtime import Transformer
+from ideastack_models.encoders.sources import version
+from ideastack_models.encoders.torch_backend import load_with_torch
 from ideastack_models.text.cleaning import clean
 
 # The logit above which a model's answer is yes; 0 for any other model. Each is the best of a sweep over labelled rooms.
@@ -19,19 +21,16 @@ _PAIRS_AT_ONCE = 1024  # A large budget's batches would hold tens of millions of
 
 class CrossEncoder:
     def __init__(self, name: str) -> None:
-        try:
-            self._transformer = Transformer(exported(name))
-        except IdeastackError as error:
-            raise IdeastackError(str(error).removeprefix("model: "), field="judge", status=error.status) from None
+        self._transformer = Transformer(exported(name))
         if len(self._transformer.tables.get("output_bias", ())) != 1:
-            raise IdeastackError(f"{name} is not a cross-encoder that gives one score for a pair", field="judge")
+            raise _not_a_judge(name)
 
     def logits(self, pairs: TextPairs) -> Floats:
         """A pair too long for the model's window loses the end of its longer text first."""
         tokeniser, tables = self._transformer.tokeniser, self._transformer.tables
         room = self._transformer.manifest["window"] - 2 - len(tokeniser.between)
         texts = list({text for pair in pairs for text in pair})
-        ids = dict(zip(texts, tokeniser.tokenise(texts), strict=True))
+        ids = dict(zip(texts, self._transformer.tokenise(texts), strict=True))
         sequences, first_lengths = [], []
         for first, second in pairs:
             head = ids[first][: max(room // 2, room - len(ids[second]))]
@@ -45,10 +44,38 @@ class CrossEncoder:
         return logits
 
 
-@cache
+class TorchCrossEncoder:
+    def __init__(self, name: str, reason: str) -> None:
+        self._model = load_with_torch("CrossEncoder", name, reason)
+        # sentence-transformers would give any other model a head of random weights.
+        trained = any("SequenceClassification" in kind for kind in self._model.config.architectures or [])
+        if not trained or self._model.num_labels != 1:
+            raise _not_a_judge(name)
+
+    def logits(self, pairs: TextPairs) -> Floats:
+        scores = self._model.predict(list(pairs), activation_fn=lambda logits: logits, show_progress_bar=False)
+        return np.asarray(scores, np.float32)
+
+
+def _not_a_judge(name: str) -> IdeastackError:
+    return IdeastackError(f"{name} is not a cross-encoder that gives one score for a pair")
+
+
+@lru_cache(maxsize=8)
+def _load(name: str, version: str) -> CrossEncoder | TorchCrossEncoder:
+    """`version` is only part of the cache's key, so that a folder that has changed is read anew."""
+    try:
+        return CrossEncoder(name)
+    except NotExportableError as reason:
+        return TorchCrossEncoder(name, str(reason))
+
+
 def cross_encoder_judge(name: str) -> BatchJudge:
-    """The process's one judge for this model, downloaded and exported on first use."""
-    model = CrossEncoder(name)
+    """A judge on the process's one copy of this model, downloaded and exported on first use."""
+    try:
+        model = _load(name, version(name))
+    except IdeastackError as error:
+        raise IdeastackError(str(error).removeprefix("model: "), field="judge", status=error.status) from None
 
     def judge_all(pairs: TextPairs) -> list[bool]:
         cleaned = {text: clean(text) for text in {text for pair in pairs for text in pair}}
