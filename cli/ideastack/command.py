@@ -92,12 +92,9 @@ def watch_disk(folder: Path) -> None:
 @click.argument("model", default="default")
 def export_model(model: str) -> None:
     """Download a model and export it to ONNX, ahead of its first use."""
-    from ideastack_formats.models import full_name
-    from ideastack_models.encoders.onnx.exported import exported
-    from ideastack_models.text.frequencies import frequency_table
+    from ideastack.preflight import export_ahead
 
-    frequency_table()
-    click.echo(exported(full_name(model)))
+    click.echo(export_ahead(model) or f"{model} needs no export")
 
 
 def main() -> None:

@@ -4,6 +4,7 @@ import errno
 import logging
 import socket
 from contextlib import suppress
+from importlib.util import find_spec
 from pathlib import Path
 
 from ideastack_formats.models import full_name
@@ -24,16 +25,22 @@ def check_address(settings: Settings, host: str, port: int) -> None:
         raise IdeastackError(f"Cannot listen on {host}, port {port}: {error.strerror}") from None
 
 
-def export_ahead(model: str) -> None:
+def export_ahead(model: str) -> Path | None:
     """Download and export here, with progress shown, and not in a worker process that has to start promptly."""
+    from ideastack_models.encoders import load_encoder
     from ideastack_models.encoders.onnx.exported import NotExportableError, exported
     from ideastack_models.encoders.registry import TORCH_PREFIX
     from ideastack_models.text.frequencies import frequency_table
 
     frequency_table()
-    if not model.startswith(TORCH_PREFIX) and not Path(model).is_file():
-        with suppress(NotExportableError):
-            exported(full_name(model))
+    if model.startswith(TORCH_PREFIX) or Path(model).is_file():
+        return None
+    try:
+        return exported(full_name(model))
+    except NotExportableError:
+        if not find_spec("sentence_transformers"):
+            load_encoder(model)  # Its error names the extra that this model needs.
+        return None
 
 
 def warn_about_redis(settings: Settings) -> None:
