@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from benchmarks import board, cold, deadline, features, large, load, sharing
+from benchmarks import board, brainstorm, cold, deadline, features, large, load, sharing
 from benchmarks.measuring import Texts
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
@@ -20,6 +20,7 @@ ON_ANSWERS = {
     "listeners": load.measure_listeners,
     "memory": load.measure_memory,
     "board": board.measure_board,
+    "brainstorm": brainstorm.measure_brainstorm,
     "start": features.measure_start,
 }
 ON_TEXTS = {

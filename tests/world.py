@@ -14,6 +14,7 @@ from ideastack_jobs.config.settings import Settings
 from ideastack_jobs.leases import Lease
 from ideastack_jobs.state import State, Step
 from ideastack_jobs.store import Store
+from ideastack_jobs.views import job_of
 from ideastack_worker.clock import tick
 from ideastack_worker.steps import run_claimed
 
@@ -64,13 +65,15 @@ class World:
         return job
 
     def job(self, id):
-        return self.store.read(id).job()
+        return job_of(self.store.read(id))
 
     def change(self, id, **fields):
-        return self.store.change(id, JobChange(**fields)).job()
+        self.store.change(id, JobChange(**fields))
+        return self.job(id)
 
     def edit(self, id, **fields):
-        return self.store.edit(id, Edit(**fields)).job()
+        self.store.edit(id, Edit(**fields))
+        return self.job(id)
 
     def state(self, id):
         return self.store.read(id).state

@@ -1,15 +1,21 @@
-"""Who may call: this machine alone where no keys are set; otherwise key holders, and players who only read."""
+"""Who may call: this machine alone where no keys are set; otherwise key holders, guests with a token, and readers."""
 
 import hmac
+from contextlib import suppress
+from ipaddress import IPv6Address, IPv6Network
+from typing import cast
 
 from flask import Response, current_app, g, request
 
 from ideastack_api.context import store
-from ideastack_api.operations import needs_key
+from ideastack_api.operations import Role, callers_of
 from ideastack_formats.problems import IdeastackError
+from ideastack_jobs.callers import PLAYER, SCREEN, Caller, Guest, Idempotency
 from ideastack_jobs.config.settings import is_loopback
+from ideastack_jobs.input_log import digest
+from ideastack_jobs.views import Reader
 
-_PLAYERS = {"jobs.read_job", "jobs.follow_job"}
+_READING = {"jobs.read_job", "jobs.follow_job"}
 _POLICY = "default-src 'self'; img-src 'self' data: blob:; object-src 'none'; base-uri 'none'; frame-ancestors 'none'"
 
 
@@ -17,12 +23,55 @@ def check_access() -> None:
     keys = store().settings.api_keys
     if not keys:
         _check_local()
-    elif request.method == "OPTIONS":
+    allowed = callers_of(current_app.view_functions.get(request.endpoint or ""))
+    if request.method == "OPTIONS" or allowed is None or {*allowed} == {"anybody"}:
         return
-    elif needs_key(current_app.view_functions.get(request.endpoint or "")) or (
-        request.endpoint in _PLAYERS and "Authorization" in request.headers
-    ):
-        g.owner = _owner(keys)
+    scheme, _, token = request.headers.get("Authorization", "").partition(" ")
+    token = token.strip() if scheme.lower() == "bearer" else ""
+    role: Role = "anybody" if keys or _is_foreign_origin() else "owner"
+    if name := _name_of(token, keys):
+        g.caller, role = name, "owner"
+    elif token.startswith((PLAYER, SCREEN)):
+        g.caller = Guest(token)
+        role = "player" if g.caller.is_player else "screen"
+    elif keys and (scheme or "anybody" not in allowed):
+        raise IdeastackError("Send a valid key as `Bearer KEY`", field="Authorization", status=401)
+    if role not in allowed:
+        raise IdeastackError(f"This is not for the {role} to do", field="Authorization", status=403)
+    g.role = role
+
+
+def caller() -> Caller:
+    return cast(Caller, g.get("caller"))
+
+
+def owner() -> str | None:
+    """In a route that is for owners alone: the name of the caller's key, or None where no keys are set."""
+    name = caller()
+    assert not isinstance(name, Guest)
+    return name
+
+
+def player() -> Guest | None:
+    return cast(Guest, g.caller) if g.role == "player" else None
+
+
+def reader() -> Reader:
+    return cast(Reader, "anybody" if g.role == "player" else g.role)
+
+
+def address() -> str:
+    """The caller's network address. Under IPv6 a household has a whole /64 to change between."""
+    given = request.remote_addr or ""
+    with suppress(ValueError):
+        parsed = IPv6Address(given)
+        return str(parsed.ipv4_mapped or IPv6Network((parsed.packed, 64), strict=False))
+    return given
+
+
+def idempotency() -> Idempotency | None:
+    key = request.headers.get("Idempotency-Key")
+    return Idempotency(digest(repr((caller(), request.path, key))), digest(request.get_data())) if key else None
 
 
 def add_headers(response: Response) -> Response:
@@ -30,7 +79,7 @@ def add_headers(response: Response) -> Response:
     headers["Content-Security-Policy"] = _POLICY
     headers["X-Content-Type-Options"] = "nosniff"
     headers["Referrer-Policy"] = "no-referrer"
-    if request.endpoint in _PLAYERS or request.method == "OPTIONS":
+    if request.endpoint in _READING or request.method == "OPTIONS":
         headers["Vary"] = "Origin, Authorization"
         if _is_listed_origin():
             headers["Access-Control-Allow-Origin"] = request.headers["Origin"]
@@ -40,16 +89,11 @@ def add_headers(response: Response) -> Response:
     return response
 
 
-def is_player() -> bool:
-    """Whether the caller has only a job's id: no key where there are keys, or a page of another origin."""
-    return "owner" not in g if store().settings.api_keys else _is_foreign_origin()
-
-
 def _check_local() -> None:
     host = request.host if request.host.endswith("]") else request.host.rsplit(":", 1)[0]
     if not is_loopback(host.strip("[]").lower()):
         raise IdeastackError("Without IDEASTACK_API_KEYS, only loopback names are served", field="Host", status=403)
-    reads = request.endpoint in _PLAYERS or request.method == "OPTIONS"
+    reads = request.endpoint in _READING or request.method == "OPTIONS"
     if _is_foreign_origin() and not (reads and _is_listed_origin()):
         raise IdeastackError(
             "Pages of other origins may only read, if in IDEASTACK_ORIGINS", field="Origin", status=403
@@ -65,9 +109,8 @@ def _is_listed_origin() -> bool:
     return request.origin is not None and bool(listed & {request.origin, "*"})
 
 
-def _owner(keys: list[str]) -> str:
-    scheme, _, given = request.headers.get("Authorization", "").partition(" ")
+def _name_of(token: str, keys: list[str]) -> str | None:
     for name, _, key in (entry.partition(":") for entry in keys):
-        if scheme.lower() == "bearer" and hmac.compare_digest(key.encode(), given.strip().encode()):
+        if hmac.compare_digest(key.encode(), token.encode()):
             return name
-    raise IdeastackError("Send a valid key as `Bearer KEY`", field="Authorization", status=401)
+    return None

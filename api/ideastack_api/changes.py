@@ -20,29 +20,40 @@ class Watch:
 
     def __init__(self, store: Store, job: str) -> None:
         self.listeners = 0
-        self.news = 0  # How many announcements have come.
-        self.status = ""  # By the last of them; "" if some may have been missed.
+        self.onlookers = 0  # Those of them who have no key and no token.
+        self.news = 0  # How many announcements have come, but for those of a tally.
+        self.changes = 0  # With those.
+        self.status = ""  # By the last news; "" if some may have been missed.
         self._store, self._job = store, job
-        self._changed = threading.Condition()
+        # Two, so that a vote wakes no player.
+        self._on_news, self._on_change = threading.Condition(), threading.Condition()
         self._reading = threading.Lock()
         self._read: tuple[int, Record] | None = None
 
     def announce(self, status: str) -> None:
-        with self._changed:
-            self.news, self.status = self.news + 1, status
-            self._changed.notify_all()
+        with self._on_change:
+            self.changes += 1
+            self._on_change.notify_all()
+        if status != "tally":
+            with self._on_news:
+                self.news, self.status = self.news + 1, status
+                self._on_news.notify_all()
 
     def wait(self, seen: int, seconds: float) -> bool:
-        """Whether more than `seen` announcements came in time."""
-        with self._changed:
-            return self._changed.wait_for(lambda: self.news > seen, seconds)
+        """Whether there was more than `seen` news in time."""
+        with self._on_news:
+            return self._on_news.wait_for(lambda: self.news > seen, seconds)
+
+    def wait_for_change(self, seen: int, seconds: float) -> bool:
+        with self._on_change:
+            return self._on_change.wait_for(lambda: self.changes > seen, seconds)
 
     def read(self) -> Record:
         """The job, no older than the last announcement, and without its result if that is large."""
-        news = self.news
+        changes = self.changes
         with self._reading:
-            if not self._read or self._read[0] < news:
-                self._read = self.news, self._store.read(self._job, largest=SMALL_RESULT)
+            if not self._read or self._read[0] < changes:
+                self._read = self.changes, self._store.read(self._job, largest=SMALL_RESULT)
             return self._read[1]
 
 

@@ -3,15 +3,15 @@
 import re
 from typing import TypeVar, cast
 
-from flask import abort, current_app, g, request
+from flask import abort, current_app, request
 
 from ideastack_api.bodies import Bodies
 from ideastack_api.changes import Changes
 from ideastack_formats.items import MAX_BYTES, MAX_ITEMS
 from ideastack_formats.problems import IdeastackError, validating
 from ideastack_formats.shape import Input
-from ideastack_jobs.input_log import digest
-from ideastack_jobs.store import Idempotency, Store
+from ideastack_jobs.rounds import Rounds
+from ideastack_jobs.store import Store
 
 Shape = TypeVar("Shape", bound=Input)
 
@@ -33,9 +33,8 @@ def bodies() -> Bodies:
     return cast(Bodies, current_app.extensions["bodies"])
 
 
-def owner() -> str | None:
-    """The name of the caller's key; None where no keys are set, and for a player."""
-    return cast(str | None, g.get("owner"))
+def rounds() -> Rounds:
+    return cast(Rounds, current_app.extensions["rounds"])
 
 
 def body(shape: type[Shape]) -> Shape:
@@ -48,11 +47,6 @@ def body(shape: type[Shape]) -> Shape:
         raise IdeastackError(f"There are too many values; a job holds {MAX_ITEMS:,} items", field="items", status=413)
     with validating():
         return shape.model_validate_json(data)
-
-
-def idempotency() -> Idempotency | None:
-    key = request.headers.get("Idempotency-Key")
-    return Idempotency(digest(repr((owner(), request.path, key))), digest(request.get_data())) if key else None
 
 
 def preferred_wait() -> float:

@@ -2,11 +2,11 @@
 
 import inspect
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from http import HTTPStatus
 from importlib.metadata import version
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 from flask import Blueprint, Response
 from pydantic import BaseModel
@@ -15,9 +15,11 @@ from pydantic.json_schema import JsonSchemaMode, models_json_schema
 from ideastack_formats.problems import Problem
 
 View = TypeVar("View", bound=Callable[..., Any])
+Role = Literal["owner", "player", "screen", "anybody"]
 # A shape, sent as JSON; a map from media type to JSON Schema; or no body.
 Content = type[BaseModel] | dict[str, dict[str, Any]] | None
 
+_OWNER: frozenset[Role] = frozenset({"owner"})
 _PATH_PART = re.compile(r"<(?:\w+:)?(\w+)>")
 _HEADERS = {
     "Prefer": "`wait=N` holds the reply until the job is done or failed, or for N seconds, at most 60",
@@ -34,7 +36,8 @@ class _Operation:
     takes: Content
     gives: dict[int, Content]
     headers: Sequence[str]
-    needs_key: bool
+    query: Mapping[str, str]
+    callers: Collection[Role]
 
 
 _operations: list[_Operation] = []
@@ -47,7 +50,8 @@ def operation(
     takes: Content = None,
     gives: dict[int, Content],
     headers: Sequence[str] = (),
-    needs_key: bool = True,
+    callers: Collection[Role] = _OWNER,
+    query: Mapping[str, str] | None = None,
 ) -> Callable[[View], View]:
     """`route` is a method and a Flask rule. The view's docstring describes the operation."""
     method, path = route.split()
@@ -55,15 +59,15 @@ def operation(
     def declare(view: View) -> View:
         blueprint.add_url_rule(path, view_func=view, methods=[method])
         names = [*headers, "Idempotency-Key"] if method in ("POST", "PATCH") else headers
-        _operations.append(_Operation(method, path, view, takes, gives, names, needs_key))
+        _operations.append(_Operation(method, path, view, takes, gives, names, query or {}, callers))
         return view
 
     return declare
 
 
-def needs_key(view: Callable[..., Any] | None) -> bool:
-    """Pages and static files, which are no operations, hold nothing private."""
-    return any(each.view is view and each.needs_key for each in _operations)
+def callers_of(view: Callable[..., Any] | None) -> Collection[Role] | None:
+    """None for pages and static files, which are no operations and hold nothing private."""
+    return next((each.callers for each in _operations if each.view is view), None)
 
 
 def json_reply(content: BaseModel | bytes, status: int = 200) -> Response:
@@ -89,6 +93,7 @@ def openapi_document() -> dict[str, Any]:
         summary, _, description = (inspect.getdoc(each.view) or "").partition("\n\n")
         parameters = [{"name": name, "in": "path", "required": True} for name in _PATH_PART.findall(each.path)]
         parameters += [{"name": name, "in": "header", "description": _HEADERS[name]} for name in each.headers]
+        parameters += [{"name": name, "in": "query", "description": about} for name, about in each.query.items()]
         responses = {
             str(status): {"description": HTTPStatus(status).phrase, **described(content, "serialization")}
             for status, content in each.gives.items()
@@ -100,7 +105,7 @@ def openapi_document() -> dict[str, Any]:
             "parameters": [parameter | {"schema": {"type": "string"}} for parameter in parameters],
             **({"requestBody": described(each.takes, "validation")} if each.takes else {}),
             "responses": responses | {"4XX": problem, "503": problem},
-            "security": [{"key": []}] if each.needs_key else [{}, {"key": []}],
+            "security": [{}, {"key": []}] if "anybody" in each.callers else [{"key": []}],
         }
     return {
         "openapi": "3.1.0",

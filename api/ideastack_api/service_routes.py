@@ -30,13 +30,13 @@ _COUNTERS = {
 }
 
 
-@operation(service, "GET /healthz", gives={200: _OK}, needs_key=False)
+@operation(service, "GET /healthz", gives={200: _OK}, callers={"anybody"})
 def healthz() -> Response:
     """Whether this process answers"""
     return json_reply(b'{"status":"ok"}')
 
 
-@operation(service, "GET /readyz", gives={200: _OK}, needs_key=False)
+@operation(service, "GET /readyz", gives={200: _OK}, callers={"anybody"})
 def readyz() -> Response:
     """Whether Redis takes writes"""
     store().check_ready()

@@ -6,14 +6,16 @@ from typing import Any
 
 from flask import Blueprint, Response, request
 
+from ideastack_api.access import owner
 from ideastack_api.aside import aside
-from ideastack_api.context import Shape, body, owner, store
+from ideastack_api.context import Shape, body, store
 from ideastack_api.operations import json_reply, operation
 from ideastack_formats.items import MAX_BYTES
 from ideastack_formats.jobs import Job
 from ideastack_formats.problems import IdeastackError, validating
 from ideastack_formats.tables import MEDIA_TYPES, Choices, read_table, write_result
 from ideastack_formats.tables.uploads import Export, TableContents, read_upload
+from ideastack_jobs.views import job_of
 
 SMALL_FILE = 2**18
 FORM_BYTES = 2**16  # Room for a form's other parts, beside a file at the limit.
@@ -72,7 +74,7 @@ def export_job(id: str) -> Response:
     record, file = store().read(id, owner()), _file() if "file" in request.files else None
 
     def write() -> bytes:
-        result = record.job().result
+        result = job_of(record).result
         if not result or not result.final:
             raise IdeastackError("There is no final result to export yet", status=409)
         return write_result(result, export.format, file and read_table(*file, export))

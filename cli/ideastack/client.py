@@ -5,13 +5,14 @@ import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
 from typing import Any, Self, SupportsIndex
-from urllib.parse import quote
+from urllib.parse import quote, urlsplit
 
 from ideastack.connection import Connection
 from ideastack.events import follow_events
 from ideastack.inputs import as_id, as_ids, as_items, as_plain
 from ideastack.item_order import ItemOrder
-from ideastack_formats.jobs import Job, NewJob, Receipt
+from ideastack_formats.items import Item
+from ideastack_formats.jobs import Job, JobList, NewJob, Receipt
 from ideastack_formats.problems import IdeastackError, validating
 from ideastack_formats.results import Group, Result
 
@@ -47,17 +48,20 @@ class Client:
         deadline: datetime | None = None,
         closes_in: float | None = None,
         callback_url: str | None = None,
+        metadata: Mapping[str, Any] | None = None,
+        join: Mapping[str, Any] | None = None,
         **options: Any,
     ) -> "RemoteJob":
-        """Make a job. With a `deadline` or `closes_in` it stays open for more items."""
+        """Make a job. With a `deadline` or `closes_in` it stays open for more items; with `join`, to players."""
         fields = {"prompt": prompt, "deadline": deadline, "closes_in": closes_in, "callback_url": callback_url}
+        fields |= as_plain({"metadata": metadata, "join": join})
         with validating():
             new = NewJob.model_validate({"items": as_items(items), **as_plain({"options": options, **fields})})
         if callable(new.options.judge):
             raise IdeastackError("A function cannot be sent to a service; name a judge", field="options.judge")
         order = ItemOrder()
         with order.sending(new.items):
-            reply = self._connection.request("POST", "/v1/jobs", new.model_dump(exclude_unset=True, exclude_none=True))
+            reply = self._connection.request("POST", "/v1/jobs", new.model_dump(exclude_unset=True))
         job = RemoteJob(self, Job.model_validate_json(reply).id)
         job._order = order
         return job
@@ -65,6 +69,14 @@ class Client:
     def job(self, id: str) -> "RemoteJob":
         """A job that was made earlier."""
         return RemoteJob(self, id)
+
+    def jobs(self) -> Iterator[Job]:
+        """This key's jobs, the newest first, without their results."""
+        query = "limit=100"
+        while query:
+            page = JobList.model_validate_json(self._connection.request("GET", f"/v1/jobs?{query}"))
+            yield from page.jobs
+            query = urlsplit(page.next or "").query
 
     def close(self) -> None:
         self._connection.close()
@@ -98,7 +110,7 @@ class RemoteJob:
         id = as_id(item_id)
         if not isinstance(id, str):
             raise IdeastackError("Give an item's id, or a string's position", field="item_id")
-        self._connection.request("DELETE", f"{self._path}/items/{quote(id, safe='').replace('.', '%2E')}")
+        self._connection.request("DELETE", f"{self._path}/items/{_in_path(id)}")
         self._order.note_withdrawn(id)
 
     def get(self) -> Job:
@@ -147,13 +159,33 @@ class RemoteJob:
     ) -> Job:
         """Each group has any of `id`, `name`, `items` and `selected`; the listed items move there.
 
-        `fields` are an edit's others, such as `release`, `id` and `undo`.
+        `fields` are an edit's others, such as `hidden`, `release`, `id` and `undo`.
         """
         listed = as_plain(groups)
         for group in listed or ():
             if isinstance(group, dict) and "items" in group:
                 group["items"] = as_ids(group["items"])
         return self._call("POST", {"groups": listed, "ungrouped": as_ids(ungrouped), **fields}, "/edits")
+
+    def open_voting(self) -> Job:
+        return self._call("PATCH", {"voting": "open"})
+
+    def close_voting(self) -> Job:
+        return self._call("PATCH", {"voting": "closed"})
+
+    def vote(self, voter: str, groups: Iterable[Group | str] = (), items: Iterable[Item | str] = ()) -> int:
+        """Replace this voter's ballot with votes for groups and ungrouped items. Returns the job's version."""
+        chosen = {"groups": groups, "items": items}
+        ballot = {name: [as_id(getattr(each, "id", each)) for each in given] for name, given in chosen.items()}
+        reply = self._connection.request("PUT", f"{self._path}/votes", {"voter": voter, **ballot})
+        return Receipt.model_validate_json(reply).version
+
+    def change_join(self, *, locked: bool | None = None, new_code: bool = False) -> Job:
+        return self._call("PATCH", {"join": {"locked": locked, "new_code": new_code}})
+
+    def remove_player(self, name: str) -> None:
+        """A player or an author, with their items, ballot and points."""
+        self._connection.request("DELETE", f"{self._path}/players/{_in_path(name)}")
 
     def delete(self) -> None:
         self._connection.request("DELETE", self._path)
@@ -163,6 +195,10 @@ class RemoteJob:
         if job.result:
             self._order.apply_to(job.result)
         return job
+
+
+def _in_path(name: str) -> str:
+    return quote(name, safe="").replace(".", "%2E")
 
 
 def _result_of(job: Job) -> Result:

@@ -25,11 +25,12 @@ def command() -> None:
 @click.option("--data", type=click.Path(file_okay=False, path_type=Path), help="Where Redis keeps the jobs.")
 @click.option("--workers", type=click.IntRange(1), help="The most processes for each queue.  [default: the cores]")
 @click.option("--example", is_flag=True, help="Send an example round through, and print its groups.")
-def serve(host: str, port: int, data: Path | None, workers: int | None, example: bool) -> None:
+@click.option("--share", is_flag=True, help="Let phones on the local network join, and print the host's link.")
+def serve(host: str, port: int, data: Path | None, workers: int | None, example: bool, share: bool) -> None:
     """Run Redis, the API and the workers on this machine."""
     from ideastack.serve import serve
 
-    serve(host, port, data, workers, example)
+    serve(host, port, data, workers, example, share)
 
 
 @command.command()

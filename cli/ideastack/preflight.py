@@ -5,6 +5,7 @@ import logging
 import socket
 from contextlib import suppress
 from importlib.util import find_spec
+from ipaddress import IPv4Address
 from pathlib import Path
 
 from ideastack_formats.models import full_name
@@ -23,6 +24,17 @@ def check_address(settings: Settings, host: str, port: int) -> None:
         if error.errno == errno.EADDRINUSE:
             raise IdeastackError(f"Port {port} is in use. Stop what holds it, or choose another with --port") from None
         raise IdeastackError(f"Cannot listen on {host}, port {port}: {error.strerror}") from None
+
+
+def local_addresses() -> list[str]:
+    """This machine's, the likeliest for a phone to reach first. Containers' bridges are mostly in 172.16.0.0/12."""
+    import ifaddr
+
+    found = {IPv4Address(each.ip) for adapter in ifaddr.get_adapters() for each in adapter.ips if each.is_IPv4}
+    usable = sorted(address for address in found if not (address.is_loopback or address.is_link_local))
+    return sorted(
+        map(str, usable), key=lambda address: (not address.startswith("192.168."), address.startswith("172."))
+    )
 
 
 def export_ahead(model: str) -> Path | None:

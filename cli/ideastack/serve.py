@@ -12,6 +12,7 @@ from pathlib import Path
 from subprocess import Popen
 from tempfile import TemporaryDirectory
 from typing import IO
+from urllib.parse import quote
 
 import click
 import httpx2
@@ -19,7 +20,7 @@ from platformdirs import user_data_path
 from redis import RedisError
 
 from ideastack.client import Client
-from ideastack.preflight import check_address, export_ahead
+from ideastack.preflight import check_address, export_ahead, local_addresses
 from ideastack.redis_server import OLDEST_MAJOR, redis_command
 from ideastack.supervision import ideastack, supervised, workers
 from ideastack_formats.jobs import NewJob
@@ -33,11 +34,15 @@ from ideastack_models.encoders.threads import usable_cores
 START_SECONDS = 180
 
 
-def serve(host: str, port: int, data: Path | None, processes: int | None, example: bool) -> None:
-    settings = load_settings()
-    check_address(settings, host, port)
+def serve(host: str, port: int, data: Path | None, processes: int | None, example: bool, share: bool) -> None:
     data = (data or user_data_path("ideastack")).resolve()
     data.mkdir(mode=0o700, parents=True, exist_ok=True)
+    if share:
+        host = "0.0.0.0" if is_loopback(host) else host
+        if not load_settings().api_keys:
+            os.environ["IDEASTACK_API_KEYS"] = f"host:{_kept_secret(data / 'host-key', secrets.token_urlsafe(24))}"
+    settings = load_settings()
+    check_address(settings, host, port)
     parts = workers(processes or usable_cores(), autoscale=True) | {
         "api": ideastack("api", "--host", host, "--port", port)
     }
@@ -57,12 +62,43 @@ def serve(host: str, port: int, data: Path | None, processes: int | None, exampl
         _allow_webhooks(settings, host, data)
         supervisor = stack.enter_context(supervised(parts))
         name = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
-        url = f"http://[{name}]:{port}" if ":" in name else f"http://{name}:{port}"
+        url = _url(name, port)
         _await_ready(url, supervisor, data)
         if example:
             _play_example(url, settings)
         click.echo(f"ideastack is ready at {url} (the board; the API is at {url}/docs). Ctrl-C stops it.")
+        if share:
+            _print_hosts_links([host] if name == host else local_addresses(), port, settings)
         supervisor.wait()
+
+
+def _url(host: str, port: int) -> str:
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+def _first_key(settings: Settings) -> str:
+    return "".join(settings.api_keys[:1]).partition(":")[2]
+
+
+def _kept_secret(path: Path, new: str) -> str:
+    """The same from start to start, so that an open board goes on working."""
+    path.touch(0o600)
+    if not path.stat().st_size:
+        path.write_text(new, "ascii")
+    return path.read_text("ascii").strip()
+
+
+def _print_hosts_links(addresses: list[str], port: int, settings: Settings) -> None:
+    """The key is in the fragment, which a browser sends to no server."""
+    if not addresses:
+        click.echo("This machine is on no network, so no phone can join. Connect it, and start again.")
+    first, *others = (
+        f"{_url(each, port)}/#key={quote(_first_key(settings), safe='')}" for each in addresses or ["127.0.0.1"]
+    )
+    click.secho(f"\nThe host's link, for you alone: {first}", bold=True)
+    for link in others:
+        click.echo(f"If the phones are on another of this machine's networks: {link}")
+    click.echo("The traffic is not encrypted, so use a network that you trust.")
 
 
 def _take(lock: IO[bytes], data: Path) -> None:
@@ -88,10 +124,8 @@ def _allow_webhooks(settings: Settings, host: str, data: Path) -> None:
         os.environ["IDEASTACK_CALLBACK_HOSTS"] = ",".join(LOOPBACK_HOSTS)
     if not settings.webhook_secret:
         path = data / "webhook-secret"
-        path.touch(0o600)
-        if not path.stat().st_size:
-            path.write_bytes(b"whsec_" + base64.b64encode(secrets.token_bytes(32)))
-        os.environ["IDEASTACK_WEBHOOK_SECRET"] = path.read_text("ascii").strip()
+        new = "whsec_" + base64.b64encode(secrets.token_bytes(32)).decode()
+        os.environ["IDEASTACK_WEBHOOK_SECRET"] = _kept_secret(path, new)
         click.echo(f"Webhooks are signed with the secret in {path}", err=True)
 
 
@@ -109,7 +143,7 @@ def _await_ready(url: str, supervisor: Popen[bytes], data: Path) -> None:
 
 def _play_example(url: str, settings: Settings) -> None:
     example = NewJob.model_validate_json((files("ideastack_api") / "board" / "example.json").read_bytes())
-    with Client(url, api_key="".join(settings.api_keys[:1]).partition(":")[2]) as client:
+    with Client(url, api_key=_first_key(settings)) as client:
         job = client.submit(example.items, prompt=example.prompt)
         result = job.wait(START_SECONDS)
     click.secho(f"\n{example.prompt}", bold=True)

@@ -8,7 +8,6 @@ from rich.cells import cell_len, chop_cells, set_cell_size
 
 from ideastack_formats.items import Item
 from ideastack_formats.results import Result
-from ideastack_formats.tables.joining import has_topics
 
 NAME_WIDTH = 32
 NARROWEST_TEXT = 20
@@ -26,7 +25,7 @@ def without_controls(text: str) -> str:
 
 def draw_table(result: Result, width: int | None = None) -> str:
     """A block for each group. Texts are wrapped if there is a `width`, and never cut."""
-    if has_topics(result):
+    if result.is_of_words:
         topics = result.details["after"]
         heading = ("Topic", "Count", "Words")
         blocks = [(each["topic"], each["count"], [", ".join(each["words"])]) for each in topics[:SHOWN_TOPICS]]
@@ -38,6 +37,8 @@ def draw_table(result: Result, width: int | None = None) -> str:
         total = f"{_counted(answers, 'answer')}: {_counted(len(blocks), 'group')}, {len(result.ungrouped):,} ungrouped"
         if result.ungrouped:
             blocks.append(("(ungrouped)", len(result.ungrouped), _folded(result.ungrouped)))
+    if result.hidden:
+        total += f"; {len(result.hidden):,} more hidden"
     return "\n".join([*_lines(heading, blocks, width), "", total, ""])
 
 

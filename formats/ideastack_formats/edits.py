@@ -29,6 +29,7 @@ class GroupEdit(Input):
     items: ItemIds = Field([], description="These move to the group")
     selected: StrictBool | None = None
     cohesion: StrictFloat | None = Field(None, description="Ignored; allowed so that a group can be resent as it came")
+    votes: int | None = Field(None, description="Ignored, likewise")
 
 
 class Edit(Input):
@@ -37,6 +38,7 @@ class Edit(Input):
     id: Id | None = Field(None, description="Of your own choosing, to undo this edit by")
     groups: Annotated[list[GroupEdit], Field(max_length=MAX_ITEMS), FailFast()] = Field([])
     ungrouped: ItemIds = Field([], description="These leave their groups")
+    hidden: ItemIds = Field([], description="These are hidden from all but the owner. Moving an item reveals it")
     release: Annotated[list[Id], Field(max_length=MAX_ITEMS), FailFast()] = Field(
         [], description="Groups that regroups may change again"
     )
@@ -50,7 +52,7 @@ class Edit(Input):
         """The field that names each item to move."""
         lists = {f"groups.{at}.items": group.items for at, group in enumerate(self.groups)}
         fields: dict[str, str] = {}
-        for name, ids in (lists | {"ungrouped": self.ungrouped}).items():
+        for name, ids in (lists | {"ungrouped": self.ungrouped, "hidden": self.hidden}).items():
             for at, id in enumerate(ids):
                 if id in fields:
                     raise IdeastackError(f"This item is also at {fields[id]}", field=f"{name}.{at}")
@@ -59,7 +61,7 @@ class Edit(Input):
 
     @model_validator(mode="after")
     def _undoes_alone(self) -> "Edit":
-        if self.undo and (self.id or self.groups or self.ungrouped or self.release):
+        if self.undo and (self.id or self.groups or self.ungrouped or self.hidden or self.release):
             raise IdeastackError("An undo is an edit of its own; send nothing with it", field="undo")
         return self
 

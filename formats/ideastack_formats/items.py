@@ -7,7 +7,7 @@ from typing import Annotated
 from pydantic import AfterValidator, Discriminator, FailFast, Field, StrictStr, Tag
 
 from ideastack_formats.problems import IdeastackError
-from ideastack_formats.shape import Input
+from ideastack_formats.shape import Input, optional
 
 MAX_CHARACTERS = 10_000
 MAX_ITEMS = 200_000
@@ -15,6 +15,7 @@ MAX_BYTES = 32 * 2**20
 
 Text = Annotated[StrictStr, Field(max_length=MAX_CHARACTERS)]
 Id = Annotated[StrictStr, Field(min_length=1, max_length=128)]
+Author = Annotated[StrictStr, Field(min_length=1, max_length=128)]
 
 
 class Item(Input):
@@ -22,6 +23,8 @@ class Item(Input):
 
     id: Id
     text: Text
+    author: Author | None = optional("Who gets its points; shown to the owner alone")
+    votes: int | None = optional("Of an ungrouped item, once voting has opened; ignored in a request")
 
 
 def _form(item: object) -> str | None:

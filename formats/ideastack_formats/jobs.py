@@ -4,14 +4,17 @@ from datetime import UTC, datetime, timedelta
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AwareDatetime, Field, StrictFloat, StrictStr, field_validator, model_validator
+from pydantic_core import to_json
 
 from ideastack_formats.items import Items, Text
 from ideastack_formats.options import Options
 from ideastack_formats.problems import IdeastackError, Problem
 from ideastack_formats.results import Result
-from ideastack_formats.shape import Input, Output
+from ideastack_formats.rounds import Join, JoinChange, Joining, Player, Turnout, Voting
+from ideastack_formats.shape import Input, Output, optional
 
 MAX_OPEN = timedelta(hours=24)
+MAX_METADATA_BYTES = 4096
 
 Status = Literal["open", "queued", "running", "done", "failed"]
 
@@ -30,6 +33,17 @@ class Job(Output):
     webhook: Literal["pending", "delivered", "failed"] | None
     error: Problem | None
     result: Result | None
+    metadata: dict[str, Any] | None = optional("For the owner alone")
+    join: Joining | None = optional("In a round that players join")
+    players: list[Player] | None = optional("For the owner and the projector, in the order of joining")
+    voting: Voting | None = optional("Once it has been opened")
+    turnout: Turnout | None = optional("Once voting has opened")
+    scores: dict[str, int] | None = optional("Points by author, earlier rounds' included, the highest first")
+
+
+class JobList(Output):
+    jobs: list[Job] = Field(description="The newest first, each with a null result")
+    next: str | None = Field(description="The path of the next page")
 
 
 class Closing(Input):
@@ -69,6 +83,15 @@ class NewJob(Closing):
     prompt: Text | None = Field(None, description="The question that the items answer")
     options: Options = Field(default_factory=Options)
     callback_url: Annotated[StrictStr, Field(max_length=2000)] | None = None
+    metadata: dict[str, Any] | None = Field(None, description="Your own, for the owner alone")
+    join: Join | None = None
+
+    @field_validator("metadata")
+    @classmethod
+    def _is_small(cls, metadata: dict[str, Any] | None) -> dict[str, Any] | None:
+        if len(to_json(metadata)) > MAX_METADATA_BYTES:
+            raise ValueError(f"It may have {MAX_METADATA_BYTES:,} bytes as JSON")
+        return metadata
 
     @model_validator(mode="after")
     def _fits_the_method(self) -> Self:
@@ -76,6 +99,8 @@ class NewJob(Closing):
             raise self.options.too_many_items()
         if self.closing_field and not self.options.traits.live:
             raise IdeastackError(f"The {self.options.method} method takes no deadline", field=self.closing_field)
+        if self.join and not self.options.traits.live:
+            raise IdeastackError(f"The {self.options.method} method takes no later items", field="join")
         return self
 
 
@@ -83,6 +108,8 @@ class JobChange(Closing):
     """Moves an open job's deadline, or merges options and regroups. Any change retries a failed job."""
 
     options: dict[str, Any] | None = Field(None, description="Merged into the job's; null restores a default")
+    voting: Voting | None = None
+    join: JoinChange | None = None
 
 
 class MoreItems(Input):
@@ -92,9 +119,10 @@ class MoreItems(Input):
 
 
 class Receipt(Output):
-    """The items are stored."""
+    """The request is stored."""
 
     version: int
+    ids: list[str] | None = optional("For a player: the ideas' ids")
 
 
 class QueueLoad(Output):

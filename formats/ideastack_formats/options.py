@@ -37,7 +37,7 @@ class MethodTraits:
     groups_items: bool = True  # False when what is grouped is the items' words.
 
 
-_SHARED = {"method", "model", "ignore", "naming", "name_size"}
+_SHARED = {"method", "model", "ignore", "naming", "name_size", "moderate", "blocklist"}
 # Every distance is held twice while a tree grows: 1.6 GB at this size, with the default encoder. A judge and HDBSCAN
 # each hold more, so their limits are lower.
 _ALL_PAIRS = 12_000
@@ -71,6 +71,10 @@ class Options(Input):
     )
     ignore: Annotated[list[Phrase], Field(max_length=1000), FailFast()] = Field(
         [], description="Texts to leave ungrouped; for topics, further stop words"
+    )
+    moderate: StrictBool = Field(False, description="Hide rude texts. On by default in a round that players join")
+    blocklist: Annotated[list[Phrase], Field(max_length=1000), FailFast()] = Field(
+        [], description="Hide texts with any of these words or phrases"
     )
     naming: Literal["typical", "nearest", "diverse"] = Field(
         "typical", description="Name a group by what is typical of it, by its central members, or by its range"

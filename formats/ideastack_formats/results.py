@@ -9,7 +9,7 @@ from pydantic import Field, PrivateAttr
 
 from ideastack_formats.items import MAX_ITEMS, Item
 from ideastack_formats.problems import IdeastackError
-from ideastack_formats.shape import Output
+from ideastack_formats.shape import Output, optional
 
 NAME_SEPARATOR = " | "
 _POSITION = re.compile("0|[1-9][0-9]*")
@@ -23,14 +23,16 @@ class Group(Output):
     cohesion: float | None = Field(description="Mean cosine between members; null once the host has changed them")
     selected: bool = False
     items: list[Item]
+    votes: int | None = optional("Once voting has opened")
 
 
 class Result(Output):
-    """Every item, in exactly one group or in `ungrouped`. Larger groups come first."""
+    """Every item, in exactly one group, in `ungrouped` or in `hidden`. Larger groups come first."""
 
     final: bool = True
     groups: list[Group]
     ungrouped: list[Item]
+    hidden: list[Item] | None = optional("For the owner alone: what moderation or the host has hidden")
     details: dict[str, Any] = Field(default_factory=dict)
     _input_ids: list[str] | None = PrivateAttr(None)
 
@@ -62,21 +64,21 @@ class Result(Output):
 
     @cached_property
     def labels(self) -> list[int]:
-        """For each of `ids`, its index in `groups`; -1 is ungrouped, withdrawn or not placed yet."""
+        """For each of `ids`, its index in `groups`; -1 is ungrouped, hidden, withdrawn or not placed yet."""
         indexes = self.group_indexes()
         return [indexes.get(id, -1) for id in self.ids]
 
     @property
     def is_of_words(self) -> bool:
         """Whether `topics` made it. A job's options cannot say, since a result outlasts a change of method."""
-        return "words" in self.details
+        return "after" in self.details
 
     def group_indexes(self) -> dict[str, int]:
         """By id, the index in `groups` of each of the job's items that is here; -1 is ungrouped."""
         if self.is_of_words:
             return {}
         indexes = {item.id: at for at, group in enumerate(self.groups) for item in group.items}
-        return indexes | {item.id: -1 for item in self.ungrouped}
+        return indexes | {item.id: -1 for item in [*self.ungrouped, *(self.hidden or ())]}
 
 
 def count_positions(ids: Iterable[str]) -> int | None:

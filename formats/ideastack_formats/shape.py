@@ -1,6 +1,15 @@
 """The bases of every shape."""
 
-from pydantic import BaseModel, ConfigDict
+from functools import partial
+from operator import is_
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, Field
+
+
+def optional(description: str) -> Any:
+    """A field that is there only where its feature is used."""
+    return Field(None, description=description, exclude_if=partial(is_, None))
 
 
 class Output(BaseModel):

@@ -1,4 +1,4 @@
-"""A job as Redis holds it, and as the public sees it."""
+"""A job as Redis holds it."""
 
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
@@ -9,7 +9,6 @@ from pydantic_core import from_json, to_json
 
 from ideastack_formats.arrangement import Arrangement
 from ideastack_formats.arrangement.notes import Notes
-from ideastack_formats.jobs import Job
 from ideastack_formats.options import Options
 from ideastack_formats.results import Result
 from ideastack_jobs.state import State
@@ -22,7 +21,7 @@ class Record:
     """Content stays the JSON that was stored, so that a poll never parses a result."""
 
     state: State
-    content: dict[str, bytes | None]  # A result that was left out for its size is b"".
+    content: dict[str, Any]  # JSON, or a hash as a flat list.
 
     @classmethod
     def from_reply(cls, values: list[Any]) -> "Record":
@@ -30,13 +29,21 @@ class Record:
         return cls(State.model_validate_json(values[0]), content)
 
     @property
-    def settled(self) -> bool:
-        return self.state.status in ("done", "failed")
+    def is_partial(self) -> bool:
+        """Whether the result, and what is counted from it, was left out."""
+        return "result" not in self.content
 
     @property
     def prompt(self) -> str | None:
-        prompt: str | None = from_json(self.content["prompt"] or b"null")
+        prompt: str | None = self.parsed("prompt")
         return prompt
+
+    def parsed(self, name: str) -> Any:
+        return from_json(self.content[name] or b"null")
+
+    def hash(self, name: str) -> dict[str, str]:
+        flat = list(map(bytes.decode, self.content.get(name, ())))
+        return dict(zip(flat[::2], flat[1::2], strict=True))
 
     @cached_property
     def options(self) -> Options:
@@ -48,33 +55,6 @@ class Record:
         result = Result.model_validate_json(self.content["result"])
         return Arrangement(result, Notes.stored_with(result, self.content["notes"] or b""))
 
-    def job(self) -> Job:
-        return Job.model_validate_json(self.json())
-
-    def json(self) -> bytes:
-        """The public `Job`."""
-        before, after = self.around_result(self.fields(), bool(result := self.content.get("result")))
-        return b"".join([before, memoryview(result or b"")[1:], after])
-
-    def fields(self) -> dict[str, Any]:
-        """The public `Job`, but for its result."""
-        state = self.state
-        return {
-            "id": state.id,
-            "status": state.status,
-            "version": state.version,
-            "deadline": None if state.deadline is None else _moment(state.deadline),
-            "expires_at": _moment(state.expires),
-            "progress": 1.0 if state.status == "done" else round(float(state.progress), 3),
-            "webhook": state.webhook,
-            **{name: from_json(self.content[name] or b"null") for name in ("prompt", "options", "error")},
-        }
-
-    def around_result(self, fields: dict[str, Any], has_result: bool) -> tuple[bytes, bytes]:
-        """The JSON before and after a stored result's, less its opening brace."""
-        start = b'{"final":%b,' % to_json(self.state.final) if has_result else b"null"
-        return b'%b,"result":%b' % (to_json(fields)[:-1], start), b"}"
-
 
 def stored(arrangement: Arrangement) -> tuple[bytes, bytes]:
     """Result and notes. Whether a result is final is in the state, so that a draft becomes final untouched."""
@@ -83,7 +63,3 @@ def stored(arrangement: Arrangement) -> tuple[bytes, bytes]:
 
 def milliseconds(moment: datetime) -> int:
     return max(0, -((_EPOCH - moment) // timedelta(milliseconds=1)))
-
-
-def _moment(milliseconds: int) -> datetime:
-    return _EPOCH + timedelta(milliseconds=milliseconds)

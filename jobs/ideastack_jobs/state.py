@@ -6,6 +6,7 @@ from typing import Literal
 from pydantic import Field
 
 from ideastack_formats.jobs import Status
+from ideastack_formats.rounds import Voting
 from ideastack_formats.shape import Output
 
 Queue = Literal["live", "bulk", "deliver"]
@@ -18,6 +19,19 @@ class Hook(Output):
     since: int
     at: int  # The next try.
     tries: int
+
+
+class Room(Output):
+    """Of a round that players join."""
+
+    ideas: int  # For each player.
+    votes: int
+    code: str
+    code_expires: int = 0
+    screen: str = Field(repr=False)  # The projector's token. Like the code, it lasts from question to question.
+    locked: bool = False
+    joined: int = 0
+    next: str | None = None  # The next question's job.
 
 
 class State(Output):
@@ -50,6 +64,7 @@ class State(Output):
     # The input log.
     form: Literal["ids", "positions"] | None = None
     count: int = 0  # Of items, withdrawn ones too.
+    withdrawn: int = 0
     bytes: int = 0  # Of the texts that it holds now.
     work: int = 0  # Of encoding all that it was sent.
     length: int = 0  # In entries.
@@ -75,6 +90,21 @@ class State(Output):
     hook: Hook | None = None
     hook_pause: int = 0  # The receiver has asked for no try before this.
     hook_gone: bool = False  # It has answered 410.
+
+    # Players and votes.
+    room: Room | None = None
+    authored: bool = False  # An item has had an author.
+    voting: Voting | None = None
+    tally: int = 0  # Rises when a ballot, a player or an item's author changes.
+
+    @property
+    def is_settled(self) -> bool:
+        return self.status in ("done", "failed")
+
+    @property
+    def is_counted(self) -> bool:
+        """Whether there is more to show with the result than what is stored in it."""
+        return bool(self.room or self.authored or self.voting)
 
 
 class Step(Output):

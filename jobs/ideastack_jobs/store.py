@@ -2,7 +2,6 @@
 
 import secrets
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
 from pydantic_core import to_json
@@ -12,11 +11,14 @@ from ideastack_formats.items import MAX_BYTES, Item
 from ideastack_formats.jobs import Closing, JobChange, NewJob
 from ideastack_formats.options import Options
 from ideastack_formats.problems import IdeastackError, validating
+from ideastack_formats.rounds import MAX_PLAYERS, MAX_VOTERS, Join
 from ideastack_jobs import input_log
+from ideastack_jobs.callers import SCREEN, Caller, Guest, Idempotency, arguments_for, new_code
 from ideastack_jobs.config.settings import Settings
 from ideastack_jobs.record import Record, milliseconds, stored
 from ideastack_jobs.scripts import Scripts
-from ideastack_jobs.state import State
+from ideastack_jobs.state import Room, State
+from ideastack_jobs.views import job_of
 
 SMALL_RESULT = 2**16  # Bytes. Reading a larger one for each of many callers would hold Redis up.
 
@@ -32,15 +34,21 @@ _REFUSALS = {
     "bytes": (413, "items", f"A job holds at most {MAX_BYTES // 2**20} MB of text"),
     "closed": (409, "deadline", "The job is closed, and never reopens; further items are placed as late ones"),
     "open": (422, "options.method", "This method takes no deadline; close the job first"),
+    "stranger": (401, "Authorization", "This token is not for this job, or its player has been removed"),
+    "no code": (404, None, "There is no round with this code; it may have expired or been replaced"),
+    "locked": (403, None, "The host has locked this round"),
+    "room full": (409, None, f"A room holds {MAX_PLAYERS:,} players"),
+    "too fast": (429, None, "That was too many requests; try again shortly"),
+    "ideas": (409, "items", "You have sent as many ideas as you may"),
+    "no more ideas": (409, "items", "This round takes no more ideas"),
+    "not voting": (409, None, "Voting is not open"),
+    "voters": (409, "voter", f"A job holds {MAX_VOTERS:,} ballots"),
+    "no votes": (409, "options.method", "Topics group words, which cannot be voted on"),
+    "no player": (404, None, "The job has no such player"),
+    "no room": (409, "join", "This job was made without `join`"),
+    "no round": (422, "join.after", "You have no such job that players could join"),
+    "continued": (409, "join", "The room has gone on to its next question"),
 }
-
-
-@dataclass(frozen=True)
-class Idempotency:
-    """Digests of a request's owner, path and key, and of its body."""
-
-    request: str
-    body: str
 
 
 class Store:
@@ -48,8 +56,11 @@ class Store:
         self.settings = settings
         self.scripts = scripts
 
-    def create(self, job: NewJob, owner: str | None = None, once: Idempotency | None = None) -> Record:
-        self.settings.allowed(job.options).check_judge()
+    def create(
+        self, job: NewJob, owner: str | None = None, once: Idempotency | None = None, address: str | None = None
+    ) -> Record:
+        options = _moderated(job.options) if job.join else job.options
+        self.settings.allowed(options).check_judge()
         if job.callback_url is not None:
             self.settings.check_callback(job.callback_url, owner or "")
         state = State(
@@ -59,29 +70,43 @@ class Store:
             retention=round(self.settings.retention * 1000),
             webhook="pending" if job.callback_url else None,
         )
-        content = to_json(job.prompt), _stored_options(job.options), job.callback_url or ""
-        payloads: list[str | bytes] = [to_json(state, exclude_none=True), *content, *input_log.entries_of(job.items)]
-        arguments = _closing(job) | _traits(job.options, job.prompt) | _once(once)
-        arguments |= {"form": input_log.form_of(job.items), "max_backlog": self.settings.max_backlog}
-        return Record.from_reply(self._run("create", state.id, *payloads, owner=owner, **arguments)[1])
+        metadata = b"" if job.metadata is None else to_json(job.metadata)
+        content = [to_json(job.prompt), _stored_options(options), (job.callback_url or "").encode(), metadata]
+        content += input_log.entries_of(job.items)
+        arguments = _closing(job) | _traits(options, job.prompt) | _once(once) | _about(job.items, owner)
+        arguments |= {"max_backlog": self.settings.max_backlog, "address": address}
+        while True:
+            if job.join:
+                state.room, carried = self._room(job.join, owner)
+                arguments |= carried
+            verdict, values = self.run(
+                "create", state.id, to_json(state, exclude_none=True), *content, caller=owner, **arguments
+            )
+            if verdict == "ok":
+                return Record.from_reply(values)
 
     def read(
-        self, id: str, owner: str | None = None, known_version: int | None = None, largest: int | None = None
+        self, id: str, caller: Caller = None, known_version: int | None = None, largest: int | None = None
     ) -> Record:
-        """The job; without its result if it is still at `known_version`, or if that has over `largest` bytes."""
-        _, values = self._run("read", id, owner=owner, fields=["result"], version=known_version, largest=largest)
+        """The job; without its result if it is still at `known_version`, or if that may have over `largest` bytes."""
+        _, values = self.run("read", id, caller=caller, fields=["result"], version=known_version, largest=largest)
         return Record.from_reply(values)
 
-    def read_whole(self, id: str, owner: str | None = None) -> Record:
+    def read_whole(self, id: str, caller: Caller = None) -> Record:
         """The job with its notes, to change the result."""
-        return Record.from_reply(self._run("read", id, owner=owner, fields=["result", "notes"])[1])
+        return Record.from_reply(self.run("read", id, caller=caller, fields=["result", "notes"])[1])
 
-    def add(
-        self, id: str, items: Sequence[str | Item], owner: str | None = None, once: Idempotency | None = None
-    ) -> int:
+    def newest(self, owner: str | None, limit: int, before: int | None = None) -> tuple[list[Record], int | None]:
+        """The owner's newest jobs, without their results; and if there are more, the `before` that gives those."""
+        _, found = self.run("list", "", caller=owner, limit=limit + 1, before=before and str(before))
+        return [Record.from_reply(job[1:]) for job in found[:limit]], int(found[limit - 1][0]) if found[
+            limit:
+        ] else None
+
+    def add(self, id: str, items: Sequence[str | Item], caller: Caller = None, once: Idempotency | None = None) -> int:
         """Store more items, and return the job's version."""
-        arguments = {"form": input_log.form_of(items), "max_bytes": MAX_BYTES, **_once(once)}
-        verdict, values = self._run("add", id, *input_log.entries_of(items), owner=owner, **arguments)
+        arguments = {"max_bytes": MAX_BYTES, **_about(items, caller), **_once(once)}
+        verdict, values = self.run("add", id, *input_log.entries_of(items), caller=caller, **arguments)
         if verdict == "count":
             raise self.read(id, largest=0).options.too_many_items()
         if verdict == "spent":
@@ -89,15 +114,25 @@ class Store:
             raise IdeastackError("This id was withdrawn, and stays spent", field=f"items.{at}.id", status=409)
         return int(values[0])
 
-    def change(self, id: str, change: JobChange, owner: str | None = None, once: Idempotency | None = None) -> Record:
+    def change(
+        self,
+        id: str,
+        change: JobChange,
+        owner: str | None = None,
+        once: Idempotency | None = None,
+        address: str | None = None,
+    ) -> Record:
         """Gives the job, without its result if that is large."""
         while True:
             record = self.read(id, owner, largest=0)
             options = record.options if change.options is None else self._merged(record, change.options)
-            payload = "" if change.options is None else _stored_options(options)
+            payload = b"" if change.options is None else _stored_options(options)
             arguments = _closing(change) | _traits(options, record.prompt) | _once(once)
             arguments |= {"epoch": record.state.epoch, "new_model": options.model != record.options.model}
-            verdict, values = self._run("change", id, payload, largest=SMALL_RESULT, **arguments)
+            arguments |= {"voting": change.voting, "of_words": not options.traits.groups_items, "address": address}
+            if change.join:
+                arguments |= {"locked": change.join.locked, "code": new_code() if change.join.new_code else None}
+            verdict, values = self.run("change", id, payload, largest=SMALL_RESULT, **arguments)
             if verdict == "count":
                 raise options.too_many_items()
             if verdict == "ok":
@@ -105,7 +140,7 @@ class Store:
 
     def edit(self, id: str, edit: Edit, owner: str | None = None, once: Idempotency | None = None) -> Record:
         while True:
-            verdict, values = self._run("read", id, owner=owner, fields=["result", "notes"], **_once(once))
+            verdict, values = self.run("read", id, caller=owner, fields=["result", "notes"], **_once(once))
             record = Record.from_reply(values)
             if verdict == "replayed":
                 return record
@@ -115,24 +150,19 @@ class Store:
             if arrangement.notes.of_words or not record.options.traits.groups_items:
                 raise IdeastackError("Topics group words, not items, and cannot be edited", status=409)
             arrangement.edit(edit)
-            result, notes = stored(arrangement)
-            seen = {"epoch": record.state.epoch, "revision": record.state.revision}
-            verdict, values = self._run("edit", id, result, notes, **seen, **_once(once))
+            seen: dict[str, Any] = {"epoch": record.state.epoch, "revision": record.state.revision}
+            verdict, values = self.run("edit", id, *stored(arrangement), largest=SMALL_RESULT, **seen, **_once(once))
             if verdict == "ok":
-                return Record.from_reply([*values, b"result", result])
+                return Record.from_reply(values)
 
-    def withdraw(self, id: str, item: str, owner: str | None = None) -> None:
+    def withdraw(self, id: str, item: str, caller: Caller = None) -> None:
         while True:
-            record = self.read_whole(id, owner)
+            record = self.read_whole(id, caller)
             if arrangement := record.arrangement():
                 arrangement.withdraw({item})
-            payloads: list[str | bytes] = [
-                item,
-                input_log.withdrawal(item),
-                *(stored(arrangement) if arrangement else ()),
-            ]
-            of_words = not record.options.traits.groups_items
-            if self._run("withdraw", id, *payloads, revision=record.state.revision, of_words=of_words)[0] == "ok":
+            payloads = [item.encode(), input_log.withdrawal(item), *(stored(arrangement) if arrangement else ())]
+            arguments = {"revision": record.state.revision, "of_words": not record.options.traits.groups_items}
+            if self.run("withdraw", id, *payloads, caller=caller, **arguments)[0] == "ok":
                 return
 
     def check_ready(self) -> None:
@@ -140,21 +170,49 @@ class Store:
         _refuse(self.scripts.run("ops/ready")[0])
 
     def delete(self, id: str, owner: str | None = None) -> None:
-        self._run("delete", id, owner=owner)
+        self.run("delete", id, caller=owner)
+
+    def run(
+        self, name: str, id: str, *payloads: str | bytes, caller: Caller = None, **arguments: Any
+    ) -> tuple[str, list[Any]]:
+        """One of lua/api/. Raises for a verdict that is a refusal."""
+        if id and not id.isalnum():  # With a colon, an id would name another of a job's keys.
+            _refuse("missing")
+        verdict, values = self.scripts.run(f"api/{name}", id, *payloads, **arguments_for(caller), **arguments)
+        _refuse(verdict)
+        return verdict, values
 
     def _merged(self, record: Record, changes: dict[str, Any]) -> Options:
         with validating("options"):
             options = Options.model_validate(record.options.model_dump(exclude_unset=True) | changes)
         self.settings.allowed(options).check_judge()
-        return options
+        return _moderated(options) if record.state.room else options
 
-    def _run(self, name: str, id: str, *payloads: str | bytes, **arguments: Any) -> tuple[str, list[Any]]:
-        # With a colon, an id would name another of a job's keys.
-        if not id.isalnum():
-            _refuse("missing")
-        verdict, values = self.scripts.run(f"api/{name}", id, *payloads, **arguments)
-        _refuse(verdict)
-        return verdict, values
+    def _room(self, join: Join, owner: str | None) -> tuple[Room, dict[str, Any]]:
+        """A new room, and what the script needs to carry an earlier one over into it."""
+        room = Room(ideas=3, votes=3, code=new_code(), screen=SCREEN + secrets.token_hex(16))
+        carried = {}
+        if join.after:
+            try:
+                previous = self.read(join.after, owner)
+            except IdeastackError:
+                _refuse("no round")
+            if previous.state.room:
+                room.ideas, room.votes = previous.state.room.ideas, previous.state.room.votes
+            carried = previous.state.model_dump(include={"tally", "revision"})
+            carried |= {"after": join.after, "points": job_of(previous).scores or {}}
+        return room.model_copy(update=join.model_dump(include={"ideas", "votes"}, exclude_none=True)), carried
+
+
+def _moderated(options: Options) -> Options:
+    """In a round that players join, `moderate` is on unless the host has turned it off."""
+    return options if "moderate" in options.model_fields_set else options.model_copy(update={"moderate": True})
+
+
+def _about(items: Sequence[str | Item], caller: Caller) -> dict[str, Any]:
+    """A player's ideas have ids of our own, whichever form the owner's items have."""
+    authors = {item.id: item.author for item in items if isinstance(item, Item) and item.author}
+    return {"form": None if isinstance(caller, Guest) else input_log.form_of(items), "authors": authors or None}
 
 
 def _refuse(verdict: str) -> None:
@@ -163,8 +221,8 @@ def _refuse(verdict: str) -> None:
         raise IdeastackError(detail, field=field, status=status)
 
 
-def _stored_options(options: Options) -> str:
-    return options.model_dump_json(exclude_unset=True)
+def _stored_options(options: Options) -> bytes:
+    return options.model_dump_json(exclude_unset=True).encode()
 
 
 def _closing(closing: Closing) -> dict[str, Any]:

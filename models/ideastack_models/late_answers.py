@@ -21,7 +21,7 @@ def group_around(
 ) -> Result:
     """A fresh grouping of all `texts` or, in a large job, of the late ones and those nearest to them."""
     earlier = [id for id in texts if id not in late]
-    if len(earlier) > NEIGHBOURS > len(late):
+    if len(earlier) > NEIGHBOURS > len(late) > 0:
         newcomers = _vectors(late.values(), prompt, encoder)
         parts = (earlier[start : start + encoder.AT_ONCE] for start in range(0, len(earlier), encoder.AT_ONCE))
         with one_blas_thread():

@@ -6,7 +6,8 @@ from typing import cast
 
 import numpy as np
 
-from ideastack_formats.items import id_order
+from ideastack_formats.items import Item, id_order
+from ideastack_formats.moderation import moderator
 from ideastack_formats.options import Options
 from ideastack_formats.results import Group, Result
 from ideastack_models.arrays import Floats, Ints, members_of
@@ -18,6 +19,15 @@ from ideastack_models.naming.names import name_groups
 
 def group_texts(texts: Mapping[str, str], prompt: str | None, options: Options, encoder: Encoder) -> Result:
     """Group texts, given by id. A method is the module of its name in `methods`, loaded on first use."""
+    if not (hides := moderator(options)):
+        return _group_shown(texts, prompt, options, encoder)
+    hidden = {id: Item(id=id, text=texts[id]) for id in sorted(texts, key=id_order) if hides(texts[id])}
+    result = _group_shown({id: text for id, text in texts.items() if id not in hidden}, prompt, options, encoder)
+    result.hidden = list(hidden.values())
+    return result
+
+
+def _group_shown(texts: Mapping[str, str], prompt: str | None, options: Options, encoder: Encoder) -> Result:
     method = import_module(f"ideastack_models.methods.{options.method}")
     if not options.traits.groups_items:
         return cast(Result, method.group_words(texts, prompt, options, encoder))

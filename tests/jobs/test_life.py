@@ -207,6 +207,7 @@ def test_deleting_and_expiring_leave_nothing_of_a_job(world):
         b"sent",
         b"rewrite",
         b"queue",
+        b"upgraded",
     }
 
 

@@ -25,7 +25,7 @@ def test_stored_jobs_open_whole_and_go_on(world, path):
     jobs = load(world, path)
     edited, was_open, queued = (jobs[name] for name in ("edited", "open", "queued"))
     for job in edited, queued:
-        assert json.loads(world.store.read(job["id"]).json()) == job
+        assert world.job(job["id"]).model_dump(mode="json") == job
     world.store.add(edited["id"], with_ids(["hike"], 99))
     world.change(edited["id"], options={})
     world.change(was_open["id"], closes_in=0)

@@ -3,7 +3,6 @@
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from functools import cached_property
 
 from ideastack_formats.arrangement import Arrangement
 from ideastack_formats.models import ENDPOINT_JUDGE
@@ -37,7 +36,7 @@ class GroupingStep:
         self._vectors = SharedVectors(lease, encoder)
         self._encoder = encoder.with_store(self._vectors.fetch)
         self.stages: dict[str, float] = {}
-        self._around: Result | None = None
+        self._groupings: dict[object, Result] = {}  # For when the work has to be applied again.
 
     def encode(self, start: int, end: int) -> None:
         with self._stage("encode"):
@@ -64,7 +63,7 @@ class GroupingStep:
         final = record.state.final and self._lease.name == "group"
         arrangement = (record.arrangement() if final else None) or Arrangement()
         if not final or record.state.result_epoch != self._claimed.epoch:
-            arrangement.regroup(self._afresh, self._options)
+            arrangement.regroup(self._afresh(arrangement.hidden_by_host()), self._options)
         if arrangement.notes.of_words:
             return arrangement  # A withdrawal would have cancelled this step.
         arrangement.withdraw(withdrawn)
@@ -72,21 +71,29 @@ class GroupingStep:
         texts = {id: text for id, text in texts.items() if id not in withdrawn}
         if late := {id: text for id, text in texts.items() if id not in items or items[id].text != text}:
             with self._stage("place"):
-                self._around = self._around or group_around(late, texts, self._prompt, self._options, self._encoder)
-                arrangement.add_late(late, self._around, self._options)
+                arrangement.add_late(late, self._around(late, texts, arrangement.hidden_by_host()), self._options)
         measure_cohesion(arrangement.result, self._prompt, self._encoder)
         return arrangement
 
-    @cached_property
-    def _afresh(self) -> Result:
+    def _afresh(self, hidden: frozenset[str]) -> Result:
         """The grouping of the items that were on time, or that were there at the last regroup."""
-        texts, _ = replay(self._entries, self._claimed.basis if self._lease.name == "group" else self._claimed.length)
-        computing = self._encoder.computing_seconds
-        with self._stage("group"):
-            result = group_texts(texts, self._prompt, self._options, self._encoder)
-        self.stages["encode"] = 1000 * (self._encoder.computing_seconds - computing)
-        self.stages["group"] -= self.stages["encode"]
-        return result
+        if ("afresh", hidden) not in self._groupings:
+            texts, _ = replay(
+                self._entries, self._claimed.basis if self._lease.name == "group" else self._claimed.length
+            )
+            computing = self._encoder.computing_seconds
+            with self._stage("group"):
+                result = group_texts(_without(texts, hidden), self._prompt, self._options, self._encoder)
+            self.stages["encode"] = 1000 * (self._encoder.computing_seconds - computing)
+            self.stages["group"] -= self.stages["encode"]
+            self._groupings["afresh", hidden] = result
+        return self._groupings["afresh", hidden]
+
+    def _around(self, late: dict[str, str], texts: dict[str, str], hidden: frozenset[str]) -> Result:
+        if ("around", hidden) not in self._groupings:
+            late, texts = _without(late, hidden), _without(texts, hidden)
+            self._groupings["around", hidden] = group_around(late, texts, self._prompt, self._options, self._encoder)
+        return self._groupings["around", hidden]
 
     def _keep_vectors(self, texts: dict[str, str]) -> None:
         self._vectors.keep(to_encode(texts.values(), self._prompt, self._options))
@@ -96,3 +103,8 @@ class GroupingStep:
         start = time.perf_counter()
         yield
         self.stages[name] = 1000 * (time.perf_counter() - start)
+
+
+def _without(texts: dict[str, str], hidden: frozenset[str]) -> dict[str, str]:
+    """What the host has hidden must shape no name and no picture."""
+    return {id: text for id, text in texts.items() if id not in hidden} if hidden else texts

@@ -14,6 +14,7 @@ from ideastack_formats.problems import IdeastackError
 from ideastack_jobs.config.settings import Settings
 from ideastack_jobs.input_log import digest
 from ideastack_jobs.leases import Lease, Outcome
+from ideastack_jobs.views import head, tail
 from ideastack_models.cancellation import checkpoint
 
 TIMEOUT_SECONDS = 10  # For the whole request. httpx's own are for each read, and a receiver may drip.
@@ -48,7 +49,7 @@ def _signed(lease: Lease, settings: Settings) -> httpx2.Request:
     record, owner = lease.record, lease.record.state.owner
     url = (record.content["callback_url"] or b"").decode()
     settings.check_callback(url, owner)  # The operator may have taken the host off the list since.
-    id, now, body = f"msg_{digest(f'{lease.job} {lease.step.hook}')}", datetime.now(UTC), record.json()
+    id, now, body = f"msg_{digest(f'{lease.job} {lease.step.hook}')}", datetime.now(UTC), head(record) + tail(record)
     headers = {
         "content-type": "application/json",
         "user-agent": "ideastack",

@@ -72,8 +72,8 @@ function shown(stack, first, unsaved) {
   const isLeaving = (key) => unsaved.some((change) => !change.refused && change.cards?.includes(key));
   return {
     ...Object.assign({ ...stack }, ...labels),
-    cards: cards.map(({ key, text, count, arriving }) => {
-      return { key, text, count, arriving, picked: !arriving && round.picked.has(key), unsaved: isLeaving(key) };
+    cards: cards.map(({ key, text, count, votes, arriving }) => {
+      return { key, text, count, votes, arriving, picked: !arriving && round.picked.has(key), unsaved: isLeaving(key) };
     }),
     hidden: stack.cards.length - cards.length,
     editable: isEditable(),
@@ -85,7 +85,7 @@ function shown(stack, first, unsaved) {
 function draw() {
   if (view.held) return;
   const result = round.job?.result ?? NO_RESULT;
-  const { grouped, loose } = stacks(result);
+  const { grouped, loose, hidden } = stacks(result);
   const isNew = result !== view.result || round.arriving.length !== view.arriving;
   if (result !== view.result) view.order = isEditable() ? placesOf(round.id, grouped) : grouped.map(({ id }) => id);
   Object.assign(view, { result, arriving: round.arriving.length });
@@ -94,7 +94,7 @@ function draw() {
   const found = view.order.map((id) => byId.get(id)).filter((stack) => stack?.cards.length);
   const arriving = fold(round.arriving).map((card) => ({ ...card, arriving: true }));
   const tray = { ...loose, cards: [...loose.cards, ...arriving], size: loose.size + round.arriving.length };
-  const foundLoose = [matching(tray, view.words, view.landed)].filter((stack) => stack.cards.length);
+  const foundLoose = [tray, hidden].map((stack) => matching(stack, view.words, view.landed)).filter((stack) => stack.cards.length);
   view.found = [...found, ...foundLoose];
   const hasLanded = (stack) => view.landed.size && stack.cards.some((card) => view.landed.has(card.key));
   const inReach = found.filter((stack, at) => at < view.stacks || hasLanded(stack));

@@ -14,13 +14,16 @@ const searchable = (text) =>
 export const searchWords = (query) => searchable(query).split(" ").filter(Boolean);
 export const hasWords = (text, words) => words.every((word) => searchable(text).includes(word));
 
+export const isTray = (id) => id === "ungrouped" || id === "hidden";
+
 export function fold(items, counts) {
   const cards = new Map();
-  for (const { id, text } of items) {
+  for (const { id, text, author, votes } of items) {
     const key = keyOf(text);
-    if (!cards.has(key)) cards.set(key, { key, text, ids: [], count: 0 });
+    if (!cards.has(key)) cards.set(key, { key, text, votes, ids: [], authors: [], count: 0 });
     const card = cards.get(key);
     card.ids.push(id);
+    if (author) card.authors.push(author);
     card.count += counts?.get(text) ?? 1;
   }
   return [...cards.values()];
@@ -28,18 +31,19 @@ export function fold(items, counts) {
 
 const sizeOf = (cards) => cards.reduce((sum, card) => sum + card.count, 0);
 
-/** The result's groups and its ungrouped items, as stacks. */
+/** The result's groups and its ungrouped and hidden items, as stacks. */
 export function stacks(result) {
   if (!stacksOf.has(result)) {
     const { before, suggestions } = result.details;
     const counts = before && new Map(before.map(({ word, count }) => [word, count]));
-    const stack = ({ id, name, selected, items }) => {
+    const stack = ({ id, name, selected, votes, items }) => {
       const cards = fold(items, counts);
-      return { id, name, selected, cards, size: sizeOf(cards), related: suggestions?.[id] ?? [] };
+      return { id, name, selected, votes, cards, size: sizeOf(cards), related: suggestions?.[id] ?? [] };
     };
     const grouped = result.groups.map(stack);
     const loose = stack({ id: "ungrouped", name: "Ungrouped", items: result.ungrouped });
-    stacksOf.set(result, { grouped, loose, all: [...grouped, loose] });
+    const hidden = stack({ id: "hidden", name: "Hidden from players", items: result.hidden ?? [] });
+    stacksOf.set(result, { grouped, loose, hidden, all: [...grouped, loose, hidden] });
   }
   return stacksOf.get(result);
 }
@@ -54,7 +58,7 @@ export function idsOfCards(result, keys, except) {
 /** A stack with only the cards that have every word, in their text or in the stack's name, and those to `keep`. */
 export function matching(stack, words, keep) {
   if (!words.length) return stack;
-  const name = stack.id === "ungrouped" ? "" : searchable(stack.name);
+  const name = isTray(stack.id) ? "" : searchable(stack.name);
   const wanted = words.filter((word) => !name.includes(word));
   const has = (card) => wanted.every((word) => (card.search ??= searchable(card.text)).includes(word));
   const cards = stack.cards.filter((card) => has(card) || keep.has(card.key));

@@ -2,13 +2,13 @@
 
 import { call, jobPath, newId, request } from "./api.js";
 import { reveal } from "./board.js";
-import { idsOfCards } from "./cards.js";
+import { idsOfCards, isTray } from "./cards.js";
 import { recall, remember } from "./memory.js";
 import { announce, counted, showFailure } from "./notices.js";
 import { accept, groupOf, pick, round } from "./round.js";
 import { save } from "./saving.js";
 
-const SHARED_OPTIONS = ["model", "ignore", "naming", "name_size"];
+const SHARED_OPTIONS = ["model", "ignore", "naming", "name_size", "moderate", "blocklist"];
 const WITHDRAWALS_AT_ONCE = 4;
 
 /** The items' ids that a reader without a key sees are not the owner's, so a request with those has to be made anew. */
@@ -48,9 +48,9 @@ async function edit({ send, path, history }, fields, cards = []) {
   accept(job);
 }
 
-/** Moves cards to a group's id, to "new" or to "ungrouped". */
+/** Moves cards to a group's id, to "new", to "ungrouped" or to "hidden". */
 export function move(cards, target) {
-  const name = { new: "a new stack", ungrouped: "Ungrouped" }[target] ?? groupOf(target)?.name ?? "that stack";
+  const name = { new: "a new stack", ungrouped: "Ungrouped", hidden: "Hidden" }[target] ?? groupOf(target)?.name ?? "that stack";
   const title = `Moving ${counted(cards.length, "card")} to ${name}`;
   const show = reveal(cards);
   unpick(cards);
@@ -58,7 +58,7 @@ export function move(cards, target) {
     const items = idsOfCards(turn.job.result, cards, target);
     if (!items.length) return;
     const group = target === "new" ? { items } : { id: target, items };
-    await edit(turn, target === "ungrouped" ? { ungrouped: items } : { groups: [group] }, cards);
+    await edit(turn, isTray(target) ? { [target]: items } : { groups: [group] }, cards);
     show();
     announce(`Moved ${counted(items.length, "answer")} to ${name}.`);
   });
@@ -148,9 +148,19 @@ export function undo() {
 
 const same = (one, other) => JSON.stringify(one) === JSON.stringify(other);
 
-/** Moves the deadline, or with no fields retries a failed job. */
-export function patch(title, fieldsFor = () => ({})) {
-  return change({ subject: "deadline", title }, async ({ send, path, job }) => {
+export function removePlayer(name) {
+  return change({ subject: `player ${name}`, title: `Removing ${name}` }, async ({ send, path }) => {
+    // After a reply that was lost, the player is gone already.
+    await send(request, "DELETE", `${path}/players/${encodeURIComponent(name)}`).catch((error) => {
+      if (error.status !== 404) throw error;
+    });
+    announce(`Removed ${name}.`);
+  });
+}
+
+/** Changes the deadline, the voting or who may join; with no fields, retries a failed job. */
+export function patch(title, fieldsFor = () => ({}), subject = "deadline") {
+  return change({ subject, title }, async ({ send, path, job }) => {
     accept(await send(call, "PATCH", path, fieldsFor(job)));
   });
 }

@@ -17,7 +17,7 @@ function dropOn(under) {
   if (under === $("new-stack")) return { element: under, cards, to: "new" };
   if (under === $("ungroup")) return { element: under, cards, to: "ungrouped" };
   const stack = under.closest(".stack");
-  const card = under.closest(".loose .card");
+  const card = under.closest("[data-id=ungrouped] .card");
   if (card && whole) return { element: card, cards: [keyOn.get(card)], to: from };
   if (card) return { element: card, cards: [...new Set([keyOn.get(card), ...cards])], to: "new" };
   return stack && { element: stack, cards, to: stack.dataset.id };

@@ -1,8 +1,5 @@
 // Follows a job's events. With fetch, because EventSource can neither send a key nor notice a silent line.
 
-import { jobPath } from "./api.js";
-import { credentials, hasKey, keys } from "./key.js";
-
 const SILENCE_MS = 40_000; // The service sends a heartbeat every 15 s.
 const PAUSES_MS = [0, 500, 1000, 2000, 4000];
 const NOTICEABLE_SKEW_MS = 2000; // A Date header is only good to a second.
@@ -15,13 +12,13 @@ export const serviceNow = () => Date.now() + skew;
 /**
  * Calls `on.job(job, isFirst)`, `on.progress(fields)`,
  * `on.connection(isUp, isKeyed)` and at last `on.gone()`, until `signal` aborts.
+ * `open(signal)` gives the stream's `response`, and whether it is `keyed`. `causes` are further events to open it anew on.
  */
-export async function follow(id, on, signal) {
+export async function follow(open, on, signal, causes = []) {
   let line;
   const redial = () => line.abort();
   signal.addEventListener("abort", redial);
-  keys.addEventListener("change", redial, { signal }); // A key shows more of an open job.
-  window.addEventListener("offline", redial, { signal });
+  for (const [target, name] of [[window, "offline"], ...causes]) target.addEventListener(name, redial, { signal });
   for (let failures = 0; !signal.aborted; failures++) {
     line = new AbortController();
     let isUp = false;
@@ -32,8 +29,8 @@ export async function follow(id, on, signal) {
     };
     try {
       heard();
-      const { response, keyed } = await open(id, line.signal);
-      if (response.status === 404) return on.gone();
+      const { response, keyed } = await open(line.signal);
+      if ([401, 404].includes(response.status)) return on.gone(response.status);
       if (!response.ok) throw new Error(response.statusText);
       const offset = Date.parse(response.headers.get("Date")) - Date.now();
       skew = Math.abs(offset) > NOTICEABLE_SKEW_MS ? offset : 0;
@@ -54,15 +51,6 @@ export async function follow(id, on, signal) {
     if (failures && !signal.aborted) on.connection(false);
     await new Promise((resolve) => setTimeout(resolve, PAUSES_MS[failures] ?? PAUSES_MS.at(-1)));
   }
-}
-
-async function open(id, signal) {
-  const connect = (headers) => fetch(`${jobPath(id)}/events`, { headers, signal, cache: "no-store" });
-  const keyed = hasKey();
-  const response = await connect(credentials());
-  // A wrong key, or somebody else's, must not hide what the link alone would show.
-  const refused = keyed && [401, 403, 404].includes(response.status);
-  return refused ? { response: await connect({}), keyed: false } : { response, keyed };
 }
 
 async function* messages(body, heard) {

@@ -13,6 +13,15 @@ export const keys = new EventTarget();
 export const hasKey = () => recall("key") !== null;
 export const credentials = () => (hasKey() ? { Authorization: `Bearer ${recall("key")}` } : {});
 
+/** Takes the key out of a host's link, and at once out of the address bar. */
+export function takeKeyFromLink() {
+  const [job, key] = location.hash.split(/&?key=/);
+  if (!key) return;
+  history.replaceState(null, "", job.length > 1 ? job : location.pathname);
+  remember("key", decodeURIComponent(key));
+  keys.dispatchEvent(new Event("change"));
+}
+
 /** Why the key will not do for the job at this path, or for a new one; "" if it will, or if there is no telling. */
 export async function faultOfKey(job) {
   if (!hasKey()) return "";

@@ -6,7 +6,7 @@ import { actions, togglePicked } from "./picking.js";
 import { pick, round } from "./round.js";
 import { keyOn } from "./stack.js";
 
-const ACTIONS = { m: "move", n: "new-stack", u: "ungroup", delete: "withdraw", backspace: "withdraw" };
+const ACTIONS = { m: "move", n: "new-stack", u: "ungroup", h: "hide", delete: "withdraw", backspace: "withdraw" };
 
 function neighbour(card, key) {
   const lists = [...$("board").querySelectorAll("[role=listbox]")];

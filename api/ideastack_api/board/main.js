@@ -5,8 +5,11 @@ import "./dragging.js";
 import "./exporting.js";
 import "./keyboard.js";
 import "./picking.js";
+import "./recent.js";
+import "./room.js";
 import "./start.js";
 import "./status.js";
+import "./summary.js";
 import "./tools.js";
 import { showPage } from "./pages.js";
 

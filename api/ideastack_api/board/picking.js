@@ -13,6 +13,8 @@ const LISTED_STACKS = 100;
 
 const answersOn = (cards) => idsOfCards(round.job?.result, cards).length;
 
+const areHidden = (cards) => answersOn(cards) > 0 && !idsOfCards(round.job.result, cards, "hidden").length;
+
 export function togglePicked(cards) {
   const toggled = new Set(cards);
   const all = cards.every((key) => round.picked.has(key));
@@ -43,6 +45,7 @@ export const actions = {
   },
   "new-stack": (cards) => move(cards, "new"),
   ungroup: (cards) => move(cards, "ungrouped"),
+  hide: (cards) => move(cards, areHidden(cards) ? "ungrouped" : "hidden"),
   async withdraw(cards) {
     $("withdraw-title").textContent = `Withdraw ${counted(answersOn(cards), "answer")}?`;
     if (await ask($("withdraw-dialog"))) await withdraw(cards);
@@ -73,5 +76,6 @@ $("board").addEventListener("click", ({ target }) => {
 round.addEventListener("change", () => {
   $("dock").hidden = !round.job || !(round.picked.size || document.body.classList.contains("dragging"));
   $("picked-count").textContent = `${figure(round.picked.size && answersOn(round.picked))} picked`;
-  for (const id of ["move", "new-stack", "ungroup"]) $(id).disabled = !isEditable();
+  for (const id of ["move", "new-stack", "ungroup", "hide"]) $(id).disabled = !isEditable();
+  $("hide").textContent = round.picked.size && areHidden(round.picked) ? "Reveal" : "Hide";
 });

@@ -1,10 +1,12 @@
 // The job on the board, and what the host is doing with it. Views listen for "change"; "job" tells of a new version.
 
+import { jobPath } from "./api.js";
 import { stacks } from "./cards.js";
 import { follow } from "./events.js";
+import { credentials, hasKey, keys } from "./key.js";
 
 export const round = Object.assign(new EventTarget(), {
-  id: null,
+  id: undefined, // Null on the first page.
   job: null,
   gone: false,
   connected: true,
@@ -38,7 +40,17 @@ export function enter(id) {
     connection: (connected, keyed = round.keyed) => update({ connected, keyed }),
     gone: () => update({ gone: true, job: null, connected: true }),
   };
-  if (id) follow(id, on, leaving.signal);
+  // A key shows more of a job.
+  if (id) follow((signal) => openEvents(id, signal), on, leaving.signal, [[keys, "change"]]);
+}
+
+async function openEvents(id, signal) {
+  const connect = (headers) => fetch(`${jobPath(id)}/events`, { headers, signal, cache: "no-store" });
+  const keyed = hasKey();
+  const response = await connect(credentials());
+  // A wrong key, or somebody else's, must not hide what the link alone would show.
+  const refused = keyed && [401, 403, 404].includes(response.status);
+  return refused ? { response: await connect({}), keyed: false } : { response, keyed };
 }
 
 /** Replies and events may overtake each other: the highest version wins. With a key, the same one is read `anew`. */

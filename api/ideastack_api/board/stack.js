@@ -1,5 +1,6 @@
 // One stack's elements. `data-key` names a control across redrawings, for the focus and for cards in flight.
 
+import { isTray } from "./cards.js";
 import { element } from "./dom.js";
 import { counted, figure } from "./notices.js";
 
@@ -8,8 +9,8 @@ const GOLDEN_ANGLE = 137.508; // Successive stacks get hues far apart.
 /** The key of each card's element. */
 export const keyOn = new WeakMap();
 
-export function drawStack({ id, name, selected, size, cards, hidden, related, editable, pickable, unsaved }) {
-  const loose = id === "ungrouped";
+export function drawStack({ id, name, selected, votes, size, cards, hidden, related, editable, pickable, unsaved }) {
+  const loose = isTray(id);
   const control = (kind, attributes, text) =>
     element("button", { type: "button", class: kind, "data-key": `${kind} ${id}`, ...attributes }, text);
   const renames = editable && !loose;
@@ -24,6 +25,7 @@ export function drawStack({ id, name, selected, size, cards, hidden, related, ed
       "header",
       { draggable: renames, class: unsaved ? "unsaved" : null },
       element("h2", {}, element("span", { class: "name", dir: "auto", ...(renames && nameButton) }, name)),
+      drawVotes(votes),
       renames && control("star", star, selected ? "★" : "☆"),
       editable ? control("size", pickAll, figure(size)) : element("span", { class: "size" }, figure(size)),
     ),
@@ -35,7 +37,9 @@ export function drawStack({ id, name, selected, size, cards, hidden, related, ed
   return section;
 }
 
-function drawCard({ key, text, count, picked, arriving, unsaved }, at, editable, pickable) {
+const drawVotes = (votes) => votes > 0 && element("span", { class: "votes" }, counted(votes, "vote"));
+
+function drawCard({ key, text, count, votes, picked, arriving, unsaved }, at, editable, pickable) {
   const option = { role: "option", "aria-selected": picked, tabindex: at ? -1 : 0, draggable: editable };
   const state = arriving ? { "aria-hidden": true } : pickable && option;
   const card = element(
@@ -43,6 +47,7 @@ function drawCard({ key, text, count, picked, arriving, unsaved }, at, editable,
     { class: `card${arriving ? " arriving" : ""}${unsaved ? " unsaved" : ""}`, "data-key": `card ${key}`, ...state },
     element("span", { class: text.trim() ? "text" : "text blank", dir: "auto" }, text.trim() || "(blank)"),
     count > 1 && element("span", { class: "count", dir: "ltr" }, `×${figure(count)}`),
+    drawVotes(votes),
   );
   keyOn.set(card, key);
   return card;

@@ -1,10 +1,11 @@
-// The first page: makes a job from a paste or a file.
+// The first page: asks a room, or makes a job from a paste or a file.
 
 import { call } from "./api.js";
 import { $ } from "./dom.js";
 import { playExample } from "./example.js";
 import { keepSource } from "./exporting.js";
 import { openJob } from "./pages.js";
+import { askTheRoom } from "./room.js";
 import { hasFile, readFile, readPaste, showError, takeFile } from "./upload.js";
 
 async function submit() {
@@ -20,6 +21,11 @@ async function submit() {
   openJob(job);
 }
 
+async function ask() {
+  await askTheRoom($("question").value, $("seconds").value, { join: {} });
+  $("question").value = "";
+}
+
 async function run(button, action) {
   if (button.ariaDisabled === "true") return;
   button.ariaDisabled = true;
@@ -30,8 +36,12 @@ async function run(button, action) {
 
 $("new-job").onsubmit = (event) => {
   event.preventDefault();
-  run($("submit"), submit);
+  // Enter in the question, with no answers beside it, asks it.
+  const asks = document.activeElement === $("question") && !hasFile() && !$("answers").value.trim();
+  if (asks) run($("ask"), ask);
+  else run($("submit"), submit);
 };
+$("ask").onclick = () => run($("ask"), ask);
 $("answers").onkeydown = (event) => {
   if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) $("new-job").requestSubmit();
 };

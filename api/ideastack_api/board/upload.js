@@ -43,7 +43,7 @@ export async function takeFile(file, pasted) {
   $("file-name").textContent = pasted ? "Pasted cells" : (file?.name ?? "");
   $("file-choices").open = false;
   $("upload").hidden = !file;
-  $("pasting").hidden = Boolean(file);
+  for (const id of ["pasting", "asking", "or"]) $(id).hidden = Boolean(file);
   drawPreview({});
   showError(null);
   suggestQuestion("");

@@ -5,9 +5,9 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
 from ideastack_formats.arrangement.layout import Layout, likeliest, membership
-from ideastack_formats.arrangement.notes import FOR_GOOD, Label, Origin, Trace
+from ideastack_formats.arrangement.notes import FOR_GOOD, HIDDEN, Label, Origin, Trace
 from ideastack_formats.edits import Edit
-from ideastack_formats.items import duplicate_key
+from ideastack_formats.items import Item, duplicate_key
 from ideastack_formats.problems import IdeastackError
 from ideastack_formats.results import Group
 
@@ -22,7 +22,7 @@ def apply_edit(layout: Layout, edit: Edit) -> None:
     items, groups, notes = layout.items(), layout.groups(), layout.notes
     labels = {change.id: _label(layout, groups[change.id]) for change in edit.groups if change.id in groups}
     listed = [groups.get(change.id or "") or layout.add_group(change.id) for change in edit.groups]
-    targets: dict[str, str | None] = dict.fromkeys(edit.ungrouped)
+    targets: dict[str, str | None] = dict.fromkeys(edit.ungrouped) | dict.fromkeys(edit.hidden, HIDDEN)
     targets |= {id: group.id for group, change in zip(listed, edit.groups, strict=True) for id in change.items}
     if edit.duplicates:
         by_text = {duplicate_key(items[id].text): target for id, target in targets.items()}
@@ -34,7 +34,10 @@ def apply_edit(layout: Layout, edit: Edit) -> None:
     with _moving(layout, targets, set(targets.values())):
         groups = layout.groups()
         for id, target in targets.items():
-            (groups[target].items if target else layout.result.ungrouped).append(items[id])
+            if target != HIDDEN:
+                (groups[target].items if target else layout.result.ungrouped).append(items[id])
+        layout.hide(hidden := [items[id] for id, target in targets.items() if target == HIDDEN])
+        layout.unquote(hidden)
         taken = layout.names()
         for group, change in zip(listed, edit.groups, strict=True):
             group.name = change.name or group.name
@@ -43,7 +46,7 @@ def apply_edit(layout: Layout, edit: Edit) -> None:
                 layout.generate_name(group, taken, notes.generated.get(group.id))
             notes.kept.setdefault(group.id, set()).add(edit.id or FOR_GOOD)
             notes.joined.difference_update(item.id for item in group.items)
-    notes.placed = (notes.placed - were_placed) | {id for id, target in targets.items() if target is None}
+    notes.placed = (notes.placed - were_placed) | {id for id, target in targets.items() if target in (None, HIDDEN)}
     released = {id: notes.kept.pop(id) for id in edit.release if id in notes.kept}
 
     if edit.id:
@@ -115,8 +118,9 @@ def _origins(layout: Layout, moving: Collection[str]) -> Iterator[Origin]:
         if positions := {item.id: at for at, item in enumerate(group.items) if item.id in moving}:
             mates = [item.id for item in group.items if item.id not in moving][:MATES]
             yield Origin(group=group.id, positions=positions, mates=mates, label=_label(layout, group))
-    if positions := {item.id: 0 for item in layout.result.ungrouped if item.id in moving}:
-        yield Origin(group=None, positions=positions)
+    for place, items in (None, layout.result.ungrouped), (HIDDEN, layout.result.hidden or []):
+        if positions := {item.id: 0 for item in items if item.id in moving}:
+            yield Origin(group=place, positions=positions)
 
 
 def _move_back(layout: Layout, trace: Trace) -> None:
@@ -127,13 +131,19 @@ def _move_back(layout: Layout, trace: Trace) -> None:
     for origin in trace.origins:
         if positions := {id: at for moved, at in origin.positions.items() for id in returning.get(moved, ())}:
             found = groups.get(origin.group or "") or likeliest(origin.mates, others)
-            ends.append((origin, found or (layout.add_group(origin.group) if origin.group else None), positions))
+            ends.append((origin, found or (layout.add_group(origin.group) if origin.label else None), positions))
     moved = {id for _, _, positions in ends for id in positions}
     layout.notes.placed -= moved
+    hidden: list[Item] = []
     with _moving(layout, moved, {group.id for _, group, _ in ends if group}):
         for origin, group, positions in ends:
             if not group:
-                layout.result.ungrouped += [items[id] for id in positions]
+                back = [items[id] for id in positions]
+                if origin.group == HIDDEN:
+                    layout.hide(back)
+                    hidden += back
+                else:
+                    layout.result.ungrouped += back
                 layout.notes.placed.update(id for moved in trace.were_placed for id in returning.get(moved, ()))
                 continue
             for id, at in positions.items():
@@ -141,12 +151,14 @@ def _move_back(layout: Layout, trace: Trace) -> None:
             if origin.label and not group.name:
                 group.selected = origin.label.selected
                 _restore_name(layout, group, origin.label)
+        layout.unquote(hidden)
 
 
 def _returning(layout: Layout, trace: Trace) -> dict[str, list[str]]:
     """For each item that is still where the edit put it: its id, and those of duplicates that have joined it."""
     items, homes = layout.items(), layout.homes()
     place = {id: homes[id].id if id in homes else None for id in items}
+    place |= {item.id: HIDDEN for item in layout.result.hidden or ()}
     returning = {id: [id] for id, target in trace.targets.items() if id in place and place[id] == target}
     if trace.duplicates:
         last = {(place[id], duplicate_key(items[id].text)): id for id in returning}

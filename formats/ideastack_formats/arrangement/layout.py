@@ -17,7 +17,7 @@ class Layout:
     notes: Notes = field(default_factory=Notes)
 
     def items(self) -> dict[str, Item]:
-        lists = [*(group.items for group in self.result.groups), self.result.ungrouped]
+        lists = [*(group.items for group in self.result.groups), self.result.ungrouped, self.result.hidden or ()]
         return {item.id: item for items in lists for item in items}
 
     def groups(self) -> dict[str, Group]:
@@ -55,6 +55,18 @@ class Layout:
             if len(staying) < len(group.items):
                 group.items, group.cohesion = staying, None
         self.result.ungrouped = [item for item in self.result.ungrouped if item.id not in ids]
+        if self.result.hidden:
+            self.result.hidden = [item for item in self.result.hidden if item.id not in ids]
+
+    def hide(self, items: Iterable[Item]) -> None:
+        """Put down items that have been taken out."""
+        if hidden := [*(self.result.hidden or ()), *items]:
+            self.result.hidden = hidden
+
+    def hidden_by_host(self) -> frozenset[str]:
+        """Also while topics are shown."""
+        result = self.notes.shelved or self.result
+        return frozenset(item.id for item in result.hidden or () if item.id in self.notes.placed)
 
     def remove(self, ids: Collection[str]) -> None:
         if gone := [item for id, item in self.items().items() if id in ids]:
@@ -83,7 +95,8 @@ class Layout:
     def tidy(self) -> None:
         groups = [group for group in self.result.groups if group.items]
         self.result.groups = sorted(groups, key=lambda group: (-len(group.items), id_order(group.id)))
-        self.result.ungrouped.sort(key=lambda item: id_order(item.id))
+        for items in self.result.ungrouped, self.result.hidden or []:
+            items.sort(key=lambda item: id_order(item.id))
 
 
 def likeliest(ids: Iterable[str], homes: Mapping[str, Group], fewest: int = 1) -> Group | None:

@@ -7,6 +7,7 @@ from pydantic import Field
 from ideastack_formats.results import Result
 from ideastack_formats.shape import Output
 
+HIDDEN = "hidden"  # In place of a group's id.
 FOR_GOOD = ""  # In place of an edit's id, where the edit cannot be undone.
 
 
@@ -20,7 +21,7 @@ class Label(Output):
 class Origin(Output):
     """Where an edit took some items from."""
 
-    group: str | None  # None is ungrouped.
+    group: str | None  # None is ungrouped, and HIDDEN hidden.
     positions: dict[str, int]  # By item.
     mates: list[str] = Field([])  # Some that stayed, to find the group by once a regroup has given it another id.
     label: Label | None = None
@@ -40,7 +41,7 @@ class Trace(Output):
 class Notes(Output):
     last_group: int = 0  # Ids run from g1 to this, and are never given out again.
     kept: dict[str, set[str]] = Field(default_factory=dict)  # The host's groups, and the edits that made them so.
-    placed: set[str] = Field(default_factory=set)  # Items that the host ungrouped.
+    placed: set[str] = Field(default_factory=set)  # Items that the host ungrouped or hid.
     joined: set[str] = Field(default_factory=set)  # Late items in the host's groups, which no edit has listed.
     generated: dict[str, str] = Field(default_factory=dict)  # A group with any other name was named by the host.
     cohesions: dict[str, float] = Field(default_factory=dict)  # Of groups that the host changed, for an undo.

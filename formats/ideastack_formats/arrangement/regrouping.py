@@ -18,7 +18,7 @@ def regroup(layout: Layout, fresh: Result, options: Options) -> None:
     layout.result = Result(groups=[], ungrouped=[])
     if notes.of_words:
         earlier = Layout()
-    pinned, replaced = _keep_the_hosts(layout, earlier, Layout(fresh).items()) if is_corrected else (set(), [])
+    pinned, replaced = _keep_the_hosts(layout, earlier, fresh) if is_corrected else (set(), [])
 
     unchanged = {membership(group.items): group.id for group in earlier.result.groups if not earlier.is_kept(group)}
     hosts = {membership(group.items): group.id for group in layout.result.groups}
@@ -37,6 +37,8 @@ def regroup(layout: Layout, fresh: Result, options: Options) -> None:
             if host := hosts.get(membership(mates.items)):
                 ids[mates.id] = host
     layout.result.ungrouped += [item for item in fresh.ungrouped if item.id not in pinned]
+    layout.result.hidden = layout.result.hidden or (None if fresh.hidden is None else [])
+    layout.hide(item for item in fresh.hidden or () if item.id not in pinned)
     layout.unquote(replaced)
     layout.result.details = _renumbered(fresh.details, ids)
     if pinned:
@@ -47,13 +49,16 @@ def regroup(layout: Layout, fresh: Result, options: Options) -> None:
 def place_late(layout: Layout, late: Mapping[str, str], fresh: Result, options: Options) -> None:
     items, notes = layout.items(), layout.notes
     replaced = [items[id].model_copy() for id in late if id in items]
-    hosts = (_pinned(layout) - notes.joined) & late.keys()
+    moderated = {item.id for item in fresh.hidden or ()}
+    hosts = (_pinned(layout) - notes.joined - (moderated - layout.hidden_by_host())) & late.keys()
     for id in hosts:
         items[id].text = late[id]
     waiting = {id: Item(id=id, text=text) for id, text in late.items() if id not in hosts}
     layout.take_out(waiting)
+    notes.placed -= waiting.keys()
     homes = layout.homes()
     waiting = {item.id: item for item in _join_duplicates(layout, list(waiting.values()))}
+    layout.hide([waiting.pop(id) for id in moderated & waiting.keys()])
     loose = {item.id: item for item in layout.result.ungrouped if item.id not in notes.placed}
     loose_texts = {duplicate_key(item.text) for item in loose.values()}
     loose |= waiting
@@ -85,34 +90,39 @@ def _pinned(layout: Layout) -> set[str]:
     return members | layout.notes.placed
 
 
-def _keep_the_hosts(layout: Layout, earlier: Layout, items: dict[str, Item]) -> tuple[set[str], list[Item]]:
+def _keep_the_hosts(layout: Layout, earlier: Layout, fresh: Result) -> tuple[set[str], list[Item]]:
     """Carry over what the host did. Gives the ids that this places, and the earlier items whose text has changed."""
-    known = earlier.items()
-    pinned = _pinned(earlier) & known.keys()
+    known, items = earlier.items(), Layout(fresh).items()
     replaced = [item for id, item in known.items() if id in items and items[id].text != item.text]
+    now_rude = {item.id for item in replaced} & {item.id for item in fresh.hidden or ()}
+    earlier.take_out(now_rude)
+    earlier.notes.placed -= now_rude
+    pinned = _pinned(earlier) & known.keys()
     for group in filter(earlier.is_kept, earlier.result.groups):
         members = [items.get(item.id, item) for item in group.items]
         cohesion = group.cohesion if members == group.items else None
         layout.result.groups.append(group.model_copy(update={"items": members, "cohesion": cohesion}))
     layout.result.ungrouped = [items.get(item.id, item) for item in earlier.result.ungrouped if item.id in pinned]
+    layout.hide(item for item in earlier.result.hidden or () if item.id in pinned)
     late = [item for id, item in items.items() if id not in known]
     _join_duplicates(layout, late + [items[item.id] for item in replaced if item.id not in pinned])
     return set(layout.items()), replaced
 
 
 def _join_duplicates(layout: Layout, late: list[Item]) -> list[Item]:
-    """Put items with their duplicates that are in a group, or that the host ungrouped. Gives the rest."""
+    """Put items with their duplicates that are in a group, or that the host ungrouped or hid. Gives the rest."""
     if not late:
         return []
     homes = {duplicate_key(item.text): group for group in reversed(layout.result.groups) for item in group.items}
     left_out = {duplicate_key(item.text) for item in layout.result.ungrouped if item.id in layout.notes.placed}
+    hidden = {duplicate_key(item.text) for item in layout.result.hidden or () if item.id in layout.notes.placed}
     rest = []
     for item in late:
         key = duplicate_key(item.text)
         if key in homes:
             _join(layout, homes[key], item)
-        elif key in left_out:
-            layout.result.ungrouped.append(item)
+        elif key in left_out or key in hidden:
+            (layout.result.hidden or [] if key in hidden else layout.result.ungrouped).append(item)
             layout.notes.placed.add(item.id)
         else:
             rest.append(item)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from ideastack_formats.items import Item, id_order, texts_by_id
 from ideastack_formats.results import Group, Result
-from ideastack_formats.tables.cells import Row, folded, refusal
+from ideastack_formats.tables.cells import Cell, Row, folded, refusal
 from ideastack_formats.tables.table import Table
 
 ADDED = ("group", "group_name", "group_size", "selected")
@@ -25,16 +25,11 @@ class Sheet:
     decimal_comma: bool = False
 
 
-def has_topics(result: Result) -> bool:
-    """Whether the groups hold the items' words, and not the items."""
-    return "after" in result.details
-
-
 def sheets_of(result: Result, table: Table | None) -> list[Sheet]:
     """The main sheet comes first; a format with room for one only writes that."""
     if table and table.column is None:
         table = replace(table, column=_jobs_column(result, table))
-    if has_topics(result):
+    if result.is_of_words:
         return [*([_reviews(result, table)] if table else []), _words(result)]
     return [_answers(result, table) if table else _items(result)]
 
@@ -43,38 +38,53 @@ def _jobs_column(result: Result, table: Table) -> int | None:
     """The column that holds the most of the job's texts, or for topics of its words."""
     texts = {folded(item.text) for item, _ in _placed(result)} - {""}
     columns = [folded("\0".join(table.samples(at))) for at in range(table.width)]
-    counts = [len(texts.intersection(re.split(r"\W+" if has_topics(result) else "\0", each))) for each in columns]
+    counts = [len(texts.intersection(re.split(r"\W+" if result.is_of_words else "\0", each))) for each in columns]
     return counts.index(max(counts)) if counts.count(max(counts)) == 1 else None
 
 
 def _placed(result: Result) -> list[tuple[Item, Group | None]]:
     grouped = [(item, group) for group in result.groups for item in group.items]
-    return [*grouped, *((item, None) for item in result.ungrouped)]
+    return [*grouped, *((item, None) for item in [*result.ungrouped, *(result.hidden or ())])]
 
 
 def _group_cells(group: Group | None) -> Row:
     return [group.id, group.name, len(group.items), group.selected] if group else ["", "", "", False]
 
 
+def _described(result: Result) -> tuple[tuple[str, ...], dict[str, tuple[Item, Row]]]:
+    """The added columns, and by id each item with its cells. A column that no item has a use for is left out."""
+    placed, hidden = _placed(result), {item.id for item in result.hidden or ()}
+    further: dict[str, list[Cell | None]] = {
+        "votes": [(group or item).votes for item, group in placed],
+        "author": [item.author for item, _ in placed],
+        "hidden": [item.id in hidden for item, _ in placed] if hidden else [],
+    }
+    used = {name: cells for name, cells in further.items() if cells.count(None) < len(cells)}
+    return (*ADDED, *used), {
+        item.id: (item, _group_cells(group) + ["" if cell is None else cell for cell in cells])
+        for (item, group), *cells in zip(placed, *used.values(), strict=True)
+    }
+
+
 def _items(result: Result) -> Sheet:
-    placed = sorted(_placed(result), key=lambda pair: id_order(pair[0].id))
-    rows: list[Row] = [[item.id, item.text, *_group_cells(group)] for item, group in placed]
-    return Sheet("Answers", [["id", "text", *ADDED], *rows], [0], 1, untyped=range(1))
+    names, items = _described(result)
+    rows: list[Row] = [[id, items[id][0].text, *items[id][1]] for id in sorted(items, key=id_order)]
+    return Sheet("Answers", [["id", "text", *names], *rows], [0], 1, untyped=range(1))
 
 
 def _answers(result: Result, table: Table) -> Sheet:
     """A row finds its item by id, or else by text. A withdrawn answer's row is marked; a late answer gets a row."""
-    left = {item.id: (item, group) for item, group in _placed(result)}
+    names, left = _described(result)
     added: dict[int, Row] = {}
     for row, (id, text) in zip(table.item_rows, texts_by_id(table.items).items(), strict=True):
         if id in left and left[id][0].text.strip() == text:
-            added[row] = _group_cells(left.pop(id)[1])
+            added[row] = left.pop(id)[1]
     by_text = defaultdict[str, deque[str]](deque)
     for id in sorted(left, key=id_order):
         by_text[left[id][0].text.strip()].append(id)
     for row, text in zip(table.item_rows, table.texts, strict=True):
         if row not in added and by_text.get(text):
-            added[row] = _group_cells(left.pop(by_text[text].popleft())[1])
+            added[row] = left.pop(by_text[text].popleft())[1]
     found = sum(bool(table.text(row, table.chosen)) for row in added)
     if 2 * found < min(sum(map(bool, table.texts)), found + sum(bool(item.text) for item, _ in left.values())):
         raise refusal(
@@ -83,12 +93,12 @@ def _answers(result: Result, table: Table) -> Sheet:
     withdrawn = [row for row, text in zip(table.item_rows, table.texts, strict=True) if text and row not in added]
     mark: Row = [False] if withdrawn else []
     added = {row: cells + mark for row, cells in added.items()} | {
-        row: [*_group_cells(None), True] for row in withdrawn
+        row: [*_group_cells(None), *[""] * (len(names) - len(ADDED)), True] for row in withdrawn
     }
-    sheet = _widened(table, (*ADDED, "withdrawn") if withdrawn else ADDED, added)
+    sheet = _widened(table, (*names, "withdrawn") if withdrawn else names, added)
     before, after = [""] * table.chosen, [""] * (table.width - table.chosen - 1)
     for id in sorted(left, key=id_order):
-        sheet.rows.append([*before, left[id][0].text, *after, *_group_cells(left[id][1]), *mark])
+        sheet.rows.append([*before, left[id][0].text, *after, *left[id][1], *mark])
     return sheet
 
 

@@ -33,6 +33,7 @@ class Settings(BaseSettings):
     redis_url: str = Field("redis://localhost:6379", validation_alias="REDIS_URL", pattern="^(rediss?|unix)://")
     api_keys: Listed = Field([], repr=False)
     origins: Listed = []
+    proxies: int = Field(0, ge=0)
     callback_hosts: Listed = []
     webhook_secret: Listed = Field([], repr=False)
     models: Listed = Field(["default", "fast"], min_length=1)

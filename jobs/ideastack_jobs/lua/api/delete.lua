@@ -1,5 +1,5 @@
 --! allow-oom
-local job = open_job()
-if not job then return {'missing'} end
+local job, refusal = open_job()
+if not job then return refusal end
 erase(job)
 return {'ok'}

@@ -1,8 +1,9 @@
 --! allow-oom
 -- Payloads: the item's id, the log entry, and the result and notes without the item. Compare-and-set on the revision.
-local job = open_job()
-if not job then return {'missing'} end
+local job, refusal = open_job()
+if not job then return refusal end
 if job.revision ~= args.revision then return {'lost'} end
+if args.player and not is_within(timing.LIMITS.sends, args.player) then return {'too fast'} end
 local length = job.length
 if not withdraw_item(job, ARGV[3], ARGV[4]) then return {'no item'} end
 if job.length == length then return {'ok'} end

@@ -77,11 +77,14 @@ local function withdraw_item(job, id, json)
     text = erase_text(job, tonumber(known), id)
   elseif job.form == 'positions' and tostring(tonumber(id)) == id and id:match('^%d+$') and tonumber(id) < job.count then
     local place = length_within(job, COUNT, tonumber(id))
+    if not entry_at(job, place).texts then return false end -- A player's idea took that position.
     text = erase_text(job, place, id - total(job, place, COUNT) + 1)
   else
     return false
   end
   redis.call('HSET', key(job, 'items'), id, tombstone(text))
+  redis.call('HDEL', key(job, 'authors'), id)
+  job.withdrawn = job.withdrawn + 1
   append(job, measured(json, {}))
   return true
 end

@@ -3,13 +3,26 @@
 --
 -- Keys, all under "ideastack:":
 --   job:ID             JSON    the job's state
---   job:ID:content     hash    prompt, options, callback_url, error, result, notes
+--   job:ID:content     hash    prompt, options, callback_url, metadata, error, result, notes
 --   job:ID:log         list    the input, an entry for each batch or withdrawal (input_log.py)
 --   job:ID:totals      list    for each entry, "WORK COUNT" of the log up to it
 --   job:ID:items       hash    id -> its entry; once withdrawn, "-" and a checksum of the text
 --   job:ID:steps       hash    step -> JSON; each is ready, or held under a lease
 --   job:ID:requests    hash    idempotency key -> digest of the body
 --   job:ID:vectors     hash    digest of encoder and text -> vector; disposable
+--   job:ID:authors     hash    id -> author
+--   job:ID:ballots     hash    voter -> JSON (voting.py)
+--   job:ID:points      hash    author -> points from earlier rounds
+--   job:ID:players     zset    names, in the order of joining, but for those who were removed
+--   job:ID:tokens      hash    digest of a player's token -> name
+--   job:ID:names       set     every name that was given out, case-folded
+--   job:ID:nicknames   hash    name -> what the player typed, if that is hidden
+--   job:ID:ideas       hash    name -> JSON: the ids of the player's ideas, and how often they have sent one
+--   job:ID:addresses   set     digests of the addresses that know the code
+--   code:CODE          string  the job that a code leads to
+--   limit:DIGEST       string  when a leaky bucket will be empty
+--   jobs:OWNER         zset    the owner's jobs, in the order of their making
+--   upgraded           string  how far the clock has got through `due` in opening every job, or "all"
 --   request:KEY        string  the job that an idempotency key made
 --   due                zset    "ID", or "ID STEP" under a lease -> when the clock has to look at it
 --   deadlines          zset    jobs that are open, or that have closed and still await their result
@@ -25,12 +38,16 @@
 --   disk               hash    room, may_rewrite; only while Redis's disk is nearly full (ops/disk.lua)
 --   rewrite            hash    erased, purged: counts of erasures, and of those gone from the disk; tried: when
 --   metrics            hash    series -> count
--- Channels: "changes" carries "ID VERSION STATUS"; "clock" says that `due` has a new first entry soon.
+-- Channels: "changes" carries "ID VERSION STATUS", where the status "tally" means a vote, a player or an idea more;
+-- "clock" says that `due` has a new first entry soon.
 
 local PREFIX = 'ideastack:'
 local DUE, DEADLINES, BACKLOG = PREFIX .. 'due', PREFIX .. 'deadlines', PREFIX .. 'backlog'
 local CHANGES, CLOCK = PREFIX .. 'changes', PREFIX .. 'clock'
-local PARTS = {'content', 'log', 'totals', 'items', 'steps', 'requests', 'vectors'}
+local PARTS = {
+  'content', 'log', 'totals', 'items', 'steps', 'requests', 'vectors',
+  'authors', 'ballots', 'points', 'players', 'tokens', 'names', 'nicknames', 'ideas', 'addresses',
+}
 local QUEUES = {'live', 'bulk', 'deliver'}
 
 local args = cjson.decode(ARGV[2])
@@ -50,6 +67,12 @@ end
 local function load(id)
   local stored = redis.call('GET', key({id = id}))
   return stored and cjson.decode(stored)
+end
+
+local function add_to_list(job, made)
+  local list = PREFIX .. 'jobs:' .. job.owner
+  made = made * 1000 -- With room to tell apart those of one millisecond.
+  redis.call('ZADD', list, made + redis.call('ZCOUNT', list, made, made + 999), job.id)
 end
 
 local function announce(job, status)

@@ -47,6 +47,8 @@ local function erase(job)
   if job.request then redis.call('DEL', PREFIX .. 'request:' .. job.request) end
   redis.call('ZREM', DUE, job.id)
   redis.call('ZREM', DEADLINES, job.id)
+  redis.call('ZREM', PREFIX .. 'jobs:' .. job.owner, job.id)
+  release_code(job)
   set_backlog(job, 'SREM')
   note_erasure()
   announce(job, 'deleted')
@@ -124,7 +126,7 @@ local function commit(job)
   if changed[job] then
     job.version = job.version + 1
     job.expires = math.max(now, job.deadline or 0) + job.retention
-    if news[job] then announce(job, job.status) end
+    if news[job] or job.room or job.voting then announce(job, news[job] and job.status or 'tally') end
     changed[job], news[job] = nil, nil
   end
   -- Retention runs out only for a job that nobody is still waiting on.

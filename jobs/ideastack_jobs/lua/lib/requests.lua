@@ -1,21 +1,36 @@
 -- What the scripts share in reading their arguments and replying.
 
--- A job, closed if its deadline has passed; nil if it is missing or another owner's.
+-- A job, closed if its deadline has passed; or else nil and a refusal. To another owner it is missing.
 local function open_job(id)
   local job = load(id or ARGV[1])
-  if not job or (args.owner and job.owner ~= '' and job.owner ~= args.owner) then return nil end
+  if not job or (args.owner and job.owner ~= '' and job.owner ~= args.owner) then return nil, {'missing'} end
+  if is_stranger(job) then return nil, {'stranger'} end
   if job.format == 1 then upgrade(job) end
   if not job.closed and now >= job.deadline then commit(job) end
   return job
 end
 
--- The state, and content as pairs of name and value. A result of over args.largest bytes is only said to be there.
+local function is_counted(job)
+  return job.room or job.authored or job.voting
+end
+
+-- The state, and content as pairs of name and value. The result comes with what is counted from it. With args.largest,
+-- it is left out unless all of that is surely smaller.
 local function reply(job, ...)
   local values = {'ok', cjson.encode(job)}
-  for _, name in ipairs({'prompt', 'options', 'error', ...}) do
-    local left_out = name == 'result' and args.largest and redis.call('HSTRLEN', key(job, 'content'), name) > args.largest
+  local function add(name, value)
     table.insert(values, name)
-    table.insert(values, left_out and '' or redis.call('HGET', key(job, 'content'), name))
+    table.insert(values, value)
+  end
+  for _, name in ipairs({'prompt', 'options', 'error', 'metadata', ...}) do
+    local content = key(job, 'content')
+    if name ~= 'result' or not (args.largest and (is_counted(job) or redis.call('HSTRLEN', content, name) > args.largest)) then
+      add(name, redis.call('HGET', content, name))
+      if name == 'result' and is_counted(job) then
+        for _, part in ipairs({'authors', 'ballots', 'points', 'nicknames'}) do add(part, redis.call('HGETALL', key(job, part))) end
+        add('players', redis.call('ZRANGE', key(job, 'players'), 0, -1, 'WITHSCORES'))
+      end
+    end
   end
   return values
 end
@@ -45,6 +60,22 @@ end
 local function expect_items(job)
   if unencoded(job) == 0 then job.batch_since = now end
   if job.length == 0 then job.draft_at = timing.draft_time(now) end
-  job.form = args.form
+  job.form = args.form or job.form
   bump(job, true)
+end
+
+-- args.authors has some items' authors, by id.
+local function set_authors(job)
+  for id, author in pairs(args.authors or {}) do
+    local known = redis.call('HGET', key(job, 'authors'), id)
+    if known ~= author and redis.call('HGET', key(job, 'items'), id):sub(1, 1) ~= '-' then
+      redis.call('HSET', key(job, 'authors'), id, author)
+      -- A new item is in no result yet.
+      if not job.authored or tonumber(redis.call('HGET', key(job, 'items'), id)) < job.covered or known then
+        job.tally = job.tally + 1
+      end
+      job.authored = true
+      bump(job, true)
+    end
+  end
 end

@@ -9,6 +9,12 @@ local timing = {
   SILENT = 4000, -- A worker that has not reported for so long is gone.
   VECTORS_LIFE = 15 * 60 * 1000,
   REWRITE_EVERY = 90 * 1000, -- Erased text is off the disk within this and the time of one rewrite.
+  -- Leaky buckets: how many at once, and the time for each further one. A whole school may share an address.
+  LIMITS = {
+    guesses = {60, 2000}, -- At codes, from one address. One in 480 million is right for each room.
+    joins = {600, 250}, -- Of one room, from one address.
+    sends = {30, 500}, -- A player's ideas and ballots.
+  },
 }
 
 local LIVE_BACKLOG = 3000 -- Of encoding: about 2,000 answers, or the longest single one. More is an import.
@@ -18,6 +24,7 @@ local LAST_MOMENT = 30 -- Batches aim to be encoded so long before the deadline.
 local FIRST_DRAFT_WAIT, DRAFT_EVERY = 300, 2000
 local STARVED = 2000 -- After waiting so long, an owner's work takes turns with other owners' deadlines.
 local LEASE = 6000
+local CODE_LIFE = 12 * 3600 * 1000
 local RETRY_FOR, LONGEST_RETRY_WAIT = 3600 * 1000, 300 * 1000
 
 -- Priorities, the first first.
@@ -99,4 +106,15 @@ end
 -- Until when a receiver that sent Retry-After is left alone.
 function timing.pause_end(seconds, now)
   return now + math.min(1000 * seconds, RETRY_FOR)
+end
+
+-- When a bucket will be empty if it takes one more; nil if it is full.
+function timing.bucket_empties(limit, empties, now)
+  local burst, each = unpack(limit)
+  empties = math.max(empties or now, now) + each
+  return empties - now <= burst * each and empties or nil
+end
+
+function timing.code_end(job, now)
+  return math.max(now, job.deadline or 0) + CODE_LIFE
 end

@@ -4,7 +4,7 @@
 local function rebuild_log(job)
   local entries = redis.call('LRANGE', key(job, 'log'), 0, -1)
   redis.call('DEL', key(job, 'log'), key(job, 'items'))
-  job.length, job.count, job.bytes, job.work = 0, 0, 0, 0
+  job.length, job.count, job.bytes, job.work, job.withdrawn = 0, 0, 0, 0, 0
   for _, json in ipairs(entries) do
     local entry, replacing = cjson.decode(json), 0
     for id in pairs(entry.items or {}) do
@@ -37,7 +37,8 @@ local function upgrade(job)
   forget_steps(job)
   job.format, job.secret, job.batch_since = 2, redis.sha1hex(args.secret .. job.id), now
   job.encoding, job.progress, job.options_work, job.hook_pause, job.draft_at = 0, 0, 0, 0, job.draft_at or 0
-  job.awaited, job.hook_gone = job.awaited or not job.closed, false
+  job.awaited, job.hook_gone, job.authored, job.tally = job.awaited or not job.closed, false, false, 0
+  add_to_list(job, math.min(now, job.expires - job.retention))
   job.chunks, job.chunks_done, job.waiting, job.unsent, job.unsent_since = nil, nil, nil, nil, nil
   if job.status == 'queued' or job.status == 'running' then set_backlog(job, 'SADD') end
   commit(job)

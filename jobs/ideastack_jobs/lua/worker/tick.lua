@@ -30,6 +30,14 @@ for _, member in ipairs(redis.call('ZRANGE', DUE, 0, now, 'BYSCORE', 'LIMIT', 0,
   end
 end
 
+-- Once, every job is opened, so that one of an earlier format is listed, and loses its withdrawn texts.
+local cursor = redis.call('GET', PREFIX .. 'upgraded') or '0'
+if cursor ~= 'all' then
+  local following, found = unpack(redis.call('ZSCAN', DUE, cursor, 'COUNT', AT_ONCE))
+  for at = 1, #found, 2 do open_job(found[at]:match('^%S+')) end
+  redis.call('SET', PREFIX .. 'upgraded', following == '0' and 'all' or following)
+end
+
 for _, queue in ipairs(QUEUES) do
   if lacks_a_message(queue) and now - redis.call('HGET', PREFIX .. 'sent', queue) >= timing.RESEND then
     count('retries lost_message')
