@@ -6,6 +6,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from itertools import takewhile
 from typing import Any
 
 import httpx2
@@ -139,7 +140,7 @@ def _round(http: httpx2.Client, receiver: Receiver, answers: Texts) -> tuple[flo
     items = [*answers.take(90), " ".join(answers.take(1500))[:10_000]]
     deadline, uploads, polls = time.time() + ROUND_SECONDS, [], []
     job = post(http, items=items, closes_in=ROUND_SECONDS, callback_url=receiver.url)
-    for answer in answers.take(9):
+    for answer in takewhile(lambda _: time.time() < deadline, answers.take(9)):
         uploads.append(seconds("POST", "/v1/tables", files={"file": ("small.csv", b"id,answer\n1,hike\n2,nap\n")}))
         polls.append(seconds("GET", job))
         seconds("POST", f"{job}/items", json={"items": [answer]})

@@ -11,6 +11,7 @@ from ideastack_formats.edits import Edit
 from ideastack_formats.items import Item
 from ideastack_formats.jobs import JobChange, NewJob
 from ideastack_jobs.config.settings import Settings
+from ideastack_jobs.input_log import Batch
 from ideastack_jobs.leases import Lease
 from ideastack_jobs.state import State, Step
 from ideastack_jobs.store import Store
@@ -57,7 +58,10 @@ class World:
         return self
 
     def create(self, items=(), owner=None, **fields):
-        return self.store.create(NewJob(items=list(items), **fields), owner).state.id
+        return self.store.create(NewJob(**fields), Batch.of(items), owner).state.id
+
+    def add(self, id, items):
+        return self.store.add(id, Batch.of(items))
 
     def finished(self, items=(), **fields):
         job = self.create(items, **fields)

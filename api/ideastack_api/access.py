@@ -15,6 +15,7 @@ from ideastack_jobs.config.settings import is_loopback
 from ideastack_jobs.input_log import digest
 from ideastack_jobs.views import Reader
 
+GUESTS_BYTES = 2**16  # In a request that has no key.
 _READING = {"jobs.read_job", "jobs.follow_job"}
 _POLICY = "default-src 'self'; img-src 'self' data: blob:; object-src 'none'; base-uri 'none'; frame-ancestors 'none'"
 
@@ -24,6 +25,8 @@ def check_access() -> None:
     if not keys:
         _check_local()
     allowed = callers_of(current_app.view_functions.get(request.endpoint or ""))
+    if allowed and "owner" not in allowed:
+        request.max_content_length = GUESTS_BYTES
     if request.method == "OPTIONS" or allowed is None or {*allowed} == {"anybody"}:
         return
     scheme, _, token = request.headers.get("Authorization", "").partition(" ")
@@ -33,6 +36,7 @@ def check_access() -> None:
         g.caller, role = name, "owner"
     elif token.startswith((PLAYER, SCREEN)):
         g.caller = Guest(token)
+        request.max_content_length = GUESTS_BYTES
         role = "player" if g.caller.is_player else "screen"
     elif keys and (scheme or "anybody" not in allowed):
         raise IdeastackError("Send a valid key as `Bearer KEY`", field="Authorization", status=401)

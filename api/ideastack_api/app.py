@@ -5,6 +5,7 @@ from werkzeug.middleware.proxy_fix import ProxyFix
 from werkzeug.routing import PathConverter
 
 from ideastack_api.access import add_headers, check_access
+from ideastack_api.aside import aside
 from ideastack_api.bodies import Bodies
 from ideastack_api.changes import Changes
 from ideastack_api.job_routes import jobs
@@ -34,7 +35,7 @@ def create_app(settings: Settings) -> Flask:
     app.config["MAX_CONTENT_LENGTH"] = MAX_BYTES + 1  # A chunked body is cut off there in silence; see `body`.
     app.url_map.merge_slashes = False
     app.url_map.converters["path"] = _AnyText
-    store = Store(settings, Scripts(settings.redis_url, timeout=REDIS_TIMEOUT_SECONDS))
+    store = Store(settings, Scripts(settings.redis_url, timeout=REDIS_TIMEOUT_SECONDS), aside)
     app.extensions.update(store=store, changes=Changes(store), bodies=Bodies(store), rounds=Rounds(store))
     for blueprint in jobs, round_routes, tables, service, pages:
         app.register_blueprint(blueprint)

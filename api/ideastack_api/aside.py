@@ -4,6 +4,7 @@ import os
 import pickle
 from collections import defaultdict
 from collections.abc import Callable
+from typing import TypeVar
 
 import structlog
 from gevent.fileobject import FileObjectPosix
@@ -11,13 +12,15 @@ from gevent.lock import Semaphore
 
 from ideastack_formats.problems import IdeastackError
 
+Done = TypeVar("Done")
+
 NICENESS = 10
 
 _log = structlog.get_logger("ideastack")
 _turns: dict[object, Semaphore] = defaultdict(Semaphore)
 
 
-def aside(turn: object, work: Callable[[], bytes]) -> bytes:
+def aside(turn: object, work: Callable[[], Done]) -> Done:
     """Work with the same `turn` runs one at a time, since it may take hundreds of megabytes. It cannot use Redis."""
     with _turns[turn]:
         reading, writing = os.pipe()
@@ -29,13 +32,13 @@ def aside(turn: object, work: Callable[[], bytes]) -> bytes:
         _, status = os.waitpid(child, 0)
     if status:
         raise IdeastackError("The work on this request broke off, perhaps for lack of memory", status=500)
-    done: bytes | IdeastackError = pickle.loads(sent)
+    done: Done | IdeastackError = pickle.loads(sent)
     if isinstance(done, IdeastackError):
         raise done
     return done
 
 
-def _work_and_exit(work: Callable[[], bytes], writing: int) -> None:
+def _work_and_exit(work: Callable[[], object], writing: int) -> None:
     """Never returns, and never waits in gevent's way, which would let the parent's other requests run here."""
     status = 1
     try:

@@ -17,7 +17,6 @@ from ideastack_jobs.views import Reader, head, tail, tail_key
 KEPT_BYTES = 192 * 2**20
 KEPT_SECONDS = 30  # After its last use.
 PIECE = 2**16
-LONG_TO_REWRITE = 2**19  # Bytes of result: about 20 ms.
 
 
 class ReaderTooSlow(ConnectionAbortedError):
@@ -53,12 +52,8 @@ class Bodies:
         state = record.state
         if not (rest := self._tails.get(tail_key(state, reader))):
             render = partial(tail, record, reader)
-            is_long = len(record.content.get("result") or b"") > LONG_TO_REWRITE
-            rest = (
-                aside(("view", state.owner), render)
-                if is_long and (reader != "owner" or state.is_counted)
-                else render()
-            )
+            is_long = record.is_large and (reader != "owner" or state.is_counted)
+            rest = aside(("view", state.owner), render) if is_long else render()
             self._tails[tail_key(state, reader)] = rest
         return record, rest
 

@@ -3,10 +3,11 @@
 import re
 from typing import TypeVar, cast
 
-from flask import abort, current_app, request
+from flask import current_app, request
 
 from ideastack_api.bodies import Bodies
 from ideastack_api.changes import Changes
+from ideastack_api.refusals import too_large
 from ideastack_formats.items import MAX_BYTES, MAX_ITEMS
 from ideastack_formats.problems import IdeastackError, validating
 from ideastack_formats.shape import Input
@@ -41,7 +42,7 @@ def body(shape: type[Shape]) -> Shape:
     """The request's JSON, whatever its Content-Type says: the check of Origin is what keeps other sites out."""
     data = request.get_data() or b"{}"
     if len(data) > MAX_BYTES:
-        abort(413)
+        raise too_large()
     # A parsed value takes some fifty times the room of "[],", so count them first.
     if _marks(data) > _MAX_VALUES and _marks(_STRING.sub(b"", data, count=2 * _MAX_VALUES)) > _MAX_VALUES:
         raise IdeastackError(f"There are too many values; a job holds {MAX_ITEMS:,} items", field="items", status=413)

@@ -2,22 +2,27 @@
 
 import re
 import time
+from typing import TypeVar
 
 from flask import Blueprint, Response, request
 from pydantic_core import to_json
 
 from ideastack_api.access import address, caller, idempotency, owner, player, reader
+from ideastack_api.aside import aside
 from ideastack_api.context import bodies, body, changes, preferred_wait, rounds, store
 from ideastack_api.events import event_stream
 from ideastack_api.operations import Role, json_reply, operation
 from ideastack_formats.edits import Edit
 from ideastack_formats.jobs import Job, JobChange, JobList, MoreItems, NewJob, Receipt
 from ideastack_formats.problems import IdeastackError
-from ideastack_jobs.record import Record
+from ideastack_jobs.input_log import Batch
+from ideastack_jobs.record import LARGE_BYTES, Record
 from ideastack_jobs.store import SMALL_RESULT
 from ideastack_jobs.views import head
 
 jobs = Blueprint("jobs", __name__)
+
+WithItems = TypeVar("WithItems", NewJob, MoreItems)
 
 MAX_LISTED = 100
 
@@ -32,7 +37,7 @@ def create_job() -> Response:
 
     With a deadline it stays open for more items until then. The reply is 200 only if it waited for the result.
     """
-    record = _awaited(store().create(body(NewJob), owner(), idempotency(), address()))
+    record = _awaited(store().create(*_with_batch(NewJob), owner(), idempotency(), address()))
     response = _job_reply(record, 200 if record.state.is_settled and preferred_wait() else 202)
     response.location = f"{request.script_root}/v1/jobs/{record.state.id}"
     return response
@@ -82,7 +87,8 @@ def add_items(id: str) -> Response:
     if guest := player():
         version, ids = rounds().add(id, body(MoreItems).items, guest, idempotency())
         return json_reply(Receipt(version=version, ids=ids), 202)
-    return json_reply(Receipt(version=store().add(id, body(MoreItems).items, owner(), idempotency())), 202)
+    _, batch = _with_batch(MoreItems)
+    return json_reply(Receipt(version=store().add(id, batch, owner(), idempotency())), 202)
 
 
 @operation(jobs, "DELETE /v1/jobs/<id>/items/<path:item>", gives={204: None}, callers={"owner", "player"})
@@ -111,6 +117,16 @@ def follow_job(id: str) -> Response:
     Server-sent events: the job, at once and at each new status or result; `progress` events in between.
     """
     return event_stream(changes(), bodies(), store(), id, caller(), reader())
+
+
+def _with_batch(shape: type[WithItems]) -> tuple[WithItems, Batch]:
+    """The request less its items, and those. Reading 200,000 takes a second, for which others must not wait."""
+
+    def read() -> tuple[WithItems, Batch]:
+        given = body(shape)
+        return given.model_copy(update={"items": []}), Batch.of(given.items)
+
+    return aside(("items", owner()), read) if len(request.get_data()) > LARGE_BYTES else read()
 
 
 def _number(name: str, most: int) -> int | None:

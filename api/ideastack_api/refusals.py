@@ -23,11 +23,16 @@ def problem_reply(error: Exception) -> Response:
     return response
 
 
+def too_large() -> IdeastackError:
+    detail = f"A request holds at most {MAX_BYTES // 2**20} MB, and a player's far less"
+    return IdeastackError(detail, field="body", status=413)
+
+
 def explained(error: Exception) -> IdeastackError:
     if isinstance(error, IdeastackError):
         return error
     if isinstance(error, HTTPException) and error.code == 413:
-        return IdeastackError(f"A request holds at most {MAX_BYTES // 2**20} MB", field="body", status=413)
+        return too_large()
     if isinstance(error, HTTPException):
         return IdeastackError(error.description or error.name, status=error.code or 400)
     route = request.endpoint if has_request_context() else None

@@ -12,10 +12,16 @@ def optional(description: str) -> Any:
     return Field(None, description=description, exclude_if=partial(is_, None))
 
 
+def _without_optional(schema: dict[str, Any], shape: type[BaseModel]) -> None:
+    schema["required"] = [name for name in schema.get("required", ()) if not shape.model_fields[name].exclude_if]
+
+
 class Output(BaseModel):
     """What we send. Unknown fields are skipped, so that a client can read a newer service."""
 
-    model_config = ConfigDict(defer_build=True, json_schema_serialization_defaults_required=True)
+    model_config = ConfigDict(
+        defer_build=True, json_schema_serialization_defaults_required=True, json_schema_extra=_without_optional
+    )
 
 
 class Input(BaseModel):

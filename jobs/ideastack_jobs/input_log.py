@@ -5,6 +5,8 @@ A text that was withdrawn or replaced is null.
 
 import hashlib
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal
 
 from pydantic_core import from_json, to_json
 
@@ -14,17 +16,24 @@ from ideastack_formats.items import Item
 ENTRY_ITEMS, ENTRY_CHARACTERS = 100, 1500
 
 
-def entries_of(items: Sequence[str | Item]) -> list[bytes]:
-    texts = [item if isinstance(item, str) else item.text for item in items]
-    ids = [item.id for item in items if isinstance(item, Item)]
-    return [
-        to_json({"items": dict(zip(ids[part], texts[part], strict=True))} if ids else {"texts": texts[part]})
-        for part in _parts(texts)
-    ]
+@dataclass(frozen=True)
+class Batch:
+    """A request's items, as the scripts take them."""
 
+    entries: list[bytes]
+    form: Literal["ids", "positions"]
+    authors: dict[str, str]
 
-def form_of(items: Sequence[str | Item]) -> str:
-    return "ids" if items and isinstance(items[0], Item) else "positions"
+    @classmethod
+    def of(cls, items: Sequence[str | Item]) -> "Batch":
+        texts = [item if isinstance(item, str) else item.text for item in items]
+        ids = [item.id for item in items if isinstance(item, Item)]
+        entries = [
+            to_json({"items": dict(zip(ids[part], texts[part], strict=True))} if ids else {"texts": texts[part]})
+            for part in _parts(texts)
+        ]
+        authors = {item.id: item.author for item in items if isinstance(item, Item) and item.author}
+        return cls(entries, "ids" if ids else "positions", authors)
 
 
 def withdrawal(id: str) -> bytes:

@@ -13,6 +13,7 @@ from ideastack_formats.options import Options
 from ideastack_formats.results import Result
 from ideastack_jobs.state import State
 
+LARGE_BYTES = 2**19  # Of JSON, which takes some 20 ms to parse and write again.
 _EPOCH = datetime.fromtimestamp(0, UTC)
 
 
@@ -32,6 +33,10 @@ class Record:
     def is_partial(self) -> bool:
         """Whether the result, and what is counted from it, was left out."""
         return "result" not in self.content
+
+    @property
+    def is_large(self) -> bool:
+        return len(self.content.get("result") or b"") > LARGE_BYTES
 
     @property
     def prompt(self) -> str | None:

@@ -17,6 +17,7 @@ from ideastack_formats.problems import IdeastackError
 from ideastack_formats.rounds import MAX_IDEA_CHARACTERS, MAX_PLAYERS, MAX_VOTERS, Admission, Ballot, OwnView, Votes
 from ideastack_formats.voting import Candidate, Candidates
 from ideastack_jobs.callers import PLAYER, Caller, Guest, Idempotency
+from ideastack_jobs.input_log import Batch
 from ideastack_jobs.record import Record
 from ideastack_jobs.state import State
 from ideastack_jobs.store import Store
@@ -92,7 +93,8 @@ class Rounds:
             ideas[_real_id(given, state, name, own)] = text
         if len(ideas) < len(items):
             raise IdeastackError("Two of these are the same idea", field="items")
-        version = self._store.add(id, [Item(id=id, text=text, author=name) for id, text in ideas.items()], player, once)
+        batch = Batch.of([Item(id=id, text=text, author=name) for id, text in ideas.items()])
+        version = self._store.add(id, batch, player, once)
         return version, [opaque(id, state.secret) for id in ideas]
 
     def take_back(self, id: str, item: str, player: Guest) -> None:

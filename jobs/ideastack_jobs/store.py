@@ -1,64 +1,54 @@
 """What callers do to jobs. With an `owner`, another owner's job is missing."""
 
 import secrets
-from collections.abc import Sequence
+import threading
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
+from weakref import WeakValueDictionary
 
 from pydantic_core import to_json
 
+from ideastack_formats.arrangement import Arrangement
 from ideastack_formats.edits import Edit
-from ideastack_formats.items import MAX_BYTES, Item
+from ideastack_formats.items import MAX_BYTES
 from ideastack_formats.jobs import Closing, JobChange, NewJob
 from ideastack_formats.options import Options
 from ideastack_formats.problems import IdeastackError, validating
-from ideastack_formats.rounds import MAX_PLAYERS, MAX_VOTERS, Join
+from ideastack_formats.rounds import Join
 from ideastack_jobs import input_log
 from ideastack_jobs.callers import SCREEN, Caller, Guest, Idempotency, arguments_for, new_code
 from ideastack_jobs.config.settings import Settings
+from ideastack_jobs.input_log import Batch
 from ideastack_jobs.record import Record, milliseconds, stored
 from ideastack_jobs.scripts import Scripts
 from ideastack_jobs.state import Room, State
+from ideastack_jobs.verdicts import raise_if_refused
 from ideastack_jobs.views import job_of
+
+Aside = Callable[[str, Callable[[], Sequence[bytes]]], Sequence[bytes]]
 
 SMALL_RESULT = 2**16  # Bytes. Reading a larger one for each of many callers would hold Redis up.
 
-# A script's verdict: status, field, detail.
-_REFUSALS = {
-    "missing": (404, None, "There is no such job; it may have expired"),
-    "no item": (404, None, "The job has no such item"),
-    "reused": (422, "Idempotency-Key", "This key was used with another body"),
-    "backlog": (429, None, "Too many of your jobs are waiting; try again shortly"),
-    "disk": (503, None, "The store's disk is nearly full; delete jobs, or try again later"),
-    "sealed": (409, "items", "This job's method takes no later items"),
-    "form": (422, "items", "A job's items are all strings or all have ids, and this job began with the other form"),
-    "bytes": (413, "items", f"A job holds at most {MAX_BYTES // 2**20} MB of text"),
-    "closed": (409, "deadline", "The job is closed, and never reopens; further items are placed as late ones"),
-    "open": (422, "options.method", "This method takes no deadline; close the job first"),
-    "stranger": (401, "Authorization", "This token is not for this job, or its player has been removed"),
-    "no code": (404, None, "There is no round with this code; it may have expired or been replaced"),
-    "locked": (403, None, "The host has locked this round"),
-    "room full": (409, None, f"A room holds {MAX_PLAYERS:,} players"),
-    "too fast": (429, None, "That was too many requests; try again shortly"),
-    "ideas": (409, "items", "You have sent as many ideas as you may"),
-    "no more ideas": (409, "items", "This round takes no more ideas"),
-    "not voting": (409, None, "Voting is not open"),
-    "voters": (409, "voter", f"A job holds {MAX_VOTERS:,} ballots"),
-    "no votes": (409, "options.method", "Topics group words, which cannot be voted on"),
-    "no player": (404, None, "The job has no such player"),
-    "no room": (409, "join", "This job was made without `join`"),
-    "no round": (422, "join.after", "You have no such job that players could join"),
-    "continued": (409, "join", "The room has gone on to its next question"),
-}
-
 
 class Store:
-    def __init__(self, settings: Settings, scripts: Scripts) -> None:
+    """`aside(owner, work)` runs the work on a large result, where it holds up no other owner."""
+
+    def __init__(self, settings: Settings, scripts: Scripts, aside: Aside = lambda _, work: work()) -> None:
+        self._aside = aside
+        self._turns: WeakValueDictionary[str, threading.Semaphore] = WeakValueDictionary()
         self.settings = settings
         self.scripts = scripts
 
     def create(
-        self, job: NewJob, owner: str | None = None, once: Idempotency | None = None, address: str | None = None
+        self,
+        job: NewJob,
+        batch: Batch,
+        owner: str | None = None,
+        once: Idempotency | None = None,
+        address: str | None = None,
     ) -> Record:
+        """`batch` stands for the job's items."""
         options = _moderated(job.options) if job.join else job.options
         self.settings.allowed(options).check_judge()
         if job.callback_url is not None:
@@ -72,8 +62,8 @@ class Store:
         )
         metadata = b"" if job.metadata is None else to_json(job.metadata)
         content = [to_json(job.prompt), _stored_options(options), (job.callback_url or "").encode(), metadata]
-        content += input_log.entries_of(job.items)
-        arguments = _closing(job) | _traits(options, job.prompt) | _once(once) | _about(job.items, owner)
+        content += batch.entries
+        arguments = _closing(job) | _traits(options, job.prompt) | _once(once) | _about(batch, owner)
         arguments |= {"max_backlog": self.settings.max_backlog, "address": address}
         while True:
             if job.join:
@@ -103,14 +93,14 @@ class Store:
             limit:
         ] else None
 
-    def add(self, id: str, items: Sequence[str | Item], caller: Caller = None, once: Idempotency | None = None) -> int:
+    def add(self, id: str, batch: Batch, caller: Caller = None, once: Idempotency | None = None) -> int:
         """Store more items, and return the job's version."""
-        arguments = {"max_bytes": MAX_BYTES, **_about(items, caller), **_once(once)}
-        verdict, values = self.run("add", id, *input_log.entries_of(items), caller=caller, **arguments)
+        arguments = {"max_bytes": MAX_BYTES, **_about(batch, caller), **_once(once)}
+        verdict, values = self.run("add", id, *batch.entries, caller=caller, **arguments)
         if verdict == "count":
             raise self.read(id, largest=0).options.too_many_items()
         if verdict == "spent":
-            at = [item.id for item in items if isinstance(item, Item)].index(values[0].decode())
+            at = list(input_log.replay(batch.entries)[0]).index(values[0].decode())
             raise IdeastackError("This id was withdrawn, and stays spent", field=f"items.{at}.id", status=409)
         return int(values[0])
 
@@ -139,35 +129,33 @@ class Store:
                 return Record.from_reply(values)
 
     def edit(self, id: str, edit: Edit, owner: str | None = None, once: Idempotency | None = None) -> Record:
-        while True:
-            verdict, values = self.run("read", id, caller=owner, fields=["result", "notes"], **_once(once))
-            record = Record.from_reply(values)
-            if verdict == "replayed":
-                return record
-            arrangement = record.arrangement()
-            if not arrangement or not record.state.final:
-                raise IdeastackError("There is no final result to edit yet", status=409)
-            if arrangement.notes.of_words or not record.options.traits.groups_items:
-                raise IdeastackError("Topics group words, not items, and cannot be edited", status=409)
-            arrangement.edit(edit)
-            seen: dict[str, Any] = {"epoch": record.state.epoch, "revision": record.state.revision}
-            verdict, values = self.run("edit", id, *stored(arrangement), largest=SMALL_RESULT, **seen, **_once(once))
-            if verdict == "ok":
-                return Record.from_reply(values)
+        with self._turn(id):
+            while True:
+                verdict, values = self.run("read", id, caller=owner, fields=["result", "notes"], **_once(once))
+                record = Record.from_reply(values)
+                if verdict == "replayed":
+                    return record
+                if not record.state.final:
+                    raise IdeastackError("There is no final result to edit yet", status=409)
+                payloads = self._changed(record, partial(_edit, edit, record.options))
+                seen: dict[str, Any] = {"epoch": record.state.epoch, "revision": record.state.revision}
+                verdict, values = self.run("edit", id, *payloads, largest=SMALL_RESULT, **seen, **_once(once))
+                if verdict == "ok":
+                    return Record.from_reply(values)
 
     def withdraw(self, id: str, item: str, caller: Caller = None) -> None:
-        while True:
-            record = self.read_whole(id, caller)
-            if arrangement := record.arrangement():
-                arrangement.withdraw({item})
-            payloads = [item.encode(), input_log.withdrawal(item), *(stored(arrangement) if arrangement else ())]
-            arguments = {"revision": record.state.revision, "of_words": not record.options.traits.groups_items}
-            if self.run("withdraw", id, *payloads, caller=caller, **arguments)[0] == "ok":
-                return
+        with self._turn(id):
+            while True:
+                record = self.read_whole(id, caller)
+                payloads = self._changed(record, lambda arrangement: arrangement.withdraw({item}))
+                of_words = not record.options.traits.groups_items
+                arguments: dict[str, Any] = {"caller": caller, "revision": record.state.revision, "of_words": of_words}
+                if self.run("withdraw", id, item, input_log.withdrawal(item), *payloads, **arguments)[0] == "ok":
+                    return
 
     def check_ready(self) -> None:
         """Raises if new work would be refused."""
-        _refuse(self.scripts.run("ops/ready")[0])
+        raise_if_refused(self.scripts.run("ops/ready")[0])
 
     def delete(self, id: str, owner: str | None = None) -> None:
         self.run("delete", id, caller=owner)
@@ -177,10 +165,25 @@ class Store:
     ) -> tuple[str, list[Any]]:
         """One of lua/api/. Raises for a verdict that is a refusal."""
         if id and not id.isalnum():  # With a colon, an id would name another of a job's keys.
-            _refuse("missing")
+            raise_if_refused("missing")
         verdict, values = self.scripts.run(f"api/{name}", id, *payloads, **arguments_for(caller), **arguments)
-        _refuse(verdict)
+        raise_if_refused(verdict)
         return verdict, values
+
+    def _turn(self, id: str) -> threading.Semaphore:
+        """Of changes to one result that ran at once, all but one would lose their compare-and-set and start again."""
+        return self._turns.setdefault(id, threading.Semaphore())
+
+    def _changed(self, record: Record, change: Callable[[Arrangement], None]) -> Sequence[bytes]:
+        """The result and notes to store; nothing if there is no result yet."""
+
+        def work() -> Sequence[bytes]:
+            if not (arrangement := record.arrangement()):
+                return ()
+            change(arrangement)
+            return stored(arrangement)
+
+        return self._aside(record.state.owner, work) if record.is_large else work()
 
     def _merged(self, record: Record, changes: dict[str, Any]) -> Options:
         with validating("options"):
@@ -196,7 +199,7 @@ class Store:
             try:
                 previous = self.read(join.after, owner)
             except IdeastackError:
-                _refuse("no round")
+                raise_if_refused("no round")
             if previous.state.room:
                 room.ideas, room.votes = previous.state.room.ideas, previous.state.room.votes
             carried = previous.state.model_dump(include={"tally", "revision"})
@@ -204,21 +207,20 @@ class Store:
         return room.model_copy(update=join.model_dump(include={"ideas", "votes"}, exclude_none=True)), carried
 
 
+def _edit(edit: Edit, options: Options, arrangement: Arrangement) -> None:
+    if arrangement.notes.of_words or not options.traits.groups_items:
+        raise IdeastackError("Topics group words, not items, and cannot be edited", status=409)
+    arrangement.edit(edit)
+
+
 def _moderated(options: Options) -> Options:
     """In a round that players join, `moderate` is on unless the host has turned it off."""
     return options if "moderate" in options.model_fields_set else options.model_copy(update={"moderate": True})
 
 
-def _about(items: Sequence[str | Item], caller: Caller) -> dict[str, Any]:
+def _about(batch: Batch, caller: Caller) -> dict[str, Any]:
     """A player's ideas have ids of our own, whichever form the owner's items have."""
-    authors = {item.id: item.author for item in items if isinstance(item, Item) and item.author}
-    return {"form": None if isinstance(caller, Guest) else input_log.form_of(items), "authors": authors or None}
-
-
-def _refuse(verdict: str) -> None:
-    if verdict in _REFUSALS:
-        status, field, detail = _REFUSALS[verdict]
-        raise IdeastackError(detail, field=field, status=status)
+    return {"form": None if isinstance(caller, Guest) else batch.form, "authors": batch.authors or None}
 
 
 def _stored_options(options: Options) -> bytes:

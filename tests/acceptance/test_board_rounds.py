@@ -142,3 +142,28 @@ def test_with_keys_on_a_link_shows_and_only_a_key_changes(new_board, start_servi
 
 def test_the_benchmark_runs(browser, service):
     assert all(figure > 0 for figure in time_board(browser, service.url, ANSWERS, repeats=1).values())
+
+
+def test_a_hosts_link_gives_its_key_to_the_board_which_lists_and_sums_up_their_rounds(new_board, start_service):
+    board = new_board(start_service(api_keys="host:a-key").url)
+    board.api.headers["Authorization"] = "Bearer a-key"
+    board.arrange(prompt="Plans?", options={"blocklist": ["zorblat"]})
+    board.send("POST", f"{board.path}/items", {"items": ["zorblat"]})
+    board.send("PATCH", board.path, {"voting": "open"})
+    board.send("PUT", f"{board.path}/votes", {"voter": "one", "groups": [board.home("nap")["id"]]})
+    page = board.page
+    page.goto(f"{board.url}/#key=a-key")
+    page.get_by_role("link", name="Plans?").click()
+    board.shows("Hidden from players", "zorblat")
+    assert page.evaluate("navigation.entries().every((entry) => !entry.url.includes('key'))")
+    board.card("taxes").click()
+    board.button("Hide").click()
+    board.shows("Hidden from players", "taxes", "zorblat")
+    board.button("Copy as text").click()
+    lines = page.get_by_label("The board as text").input_value().splitlines()
+    assert lines[2:4] == ["1. rest (1 vote, 2 answers): sleep; nap", "2. food (0 votes, 3 answers): pizza; pasta"]
+    assert lines[-1] == "4. juggling (0 votes)"
+    page.keyboard.press("Escape")
+    board.card("zorblat").click()
+    board.button("Reveal").click()
+    board.shows("Ungrouped", "juggling", "zorblat")

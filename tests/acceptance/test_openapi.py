@@ -21,3 +21,8 @@ def test_schemathesis_finds_no_server_error_and_no_mismatch(start_service, tmp_p
         run = subprocess.run(command + which, cwd=tmp_path, capture_output=True, text=True, check=False)
         assert run.returncode == 0, run.stdout + run.stderr
     assert '"level": "error"' not in service.log()
+
+
+def test_a_field_that_a_job_may_lack_is_not_required(http):
+    required = http.get("/openapi.json").json()["components"]["schemas"]["Job"]["required"]
+    assert set(required) == http.post("/v1/jobs").json().keys()

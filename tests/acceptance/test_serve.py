@@ -1,4 +1,5 @@
 import os
+import re
 import shutil
 import signal
 import socket
@@ -126,3 +127,14 @@ def test_it_works_installed_outside_the_checkout(tmp_path, source):
         assert "order pizza" in printed
         assert all(http.get(page).is_success for page in ("/", "/board/main.js", "/docs", "/openapi.json"))
     shutil.rmtree(tmp_path / "elsewhere")
+
+
+def test_sharing_makes_a_key_that_only_the_hosts_link_holds(tmp_path):
+    with serving(ideastack("serve"), tmp_path, "--share") as (url, _, _), http_client(url) as http:
+        link = until(lambda: re.search(r"host's link.*#key=(\S+)", (tmp_path / "serve.out").read_text("utf-8")))
+        assert http.post("/v1/jobs", json={"join": {}}).status_code == 401
+        job = http.post("/v1/jobs", json={"join": {}}, headers={"Authorization": f"Bearer {link[1]}"}).json()
+        assert http.post(f"/v1/join/{job['join']['code']}").status_code == 201
+    assert (tmp_path / "data/host-key").read_text() == link[1]
+    assert (tmp_path / "data/host-key").stat().st_mode & 0o077 == 0
+    assert all(link[1] not in line or "#key=" in line for line in (tmp_path / "serve.out").read_text().splitlines())

@@ -58,11 +58,11 @@ def test_replaced_and_withdrawn_text_gives_its_room_back(world):
         return with_ids([letter * MAX_CHARACTERS] * (MAX_BYTES // MAX_CHARACTERS), start)
 
     id = world.create(batch("a"), closes_in=600)
-    world.store.add(id, batch("b"))
+    world.add(id, batch("b"))
     with pytest.raises(IdeastackError, match="32 MB"):
-        world.store.add(id, batch("c", 10**6)[:1])
+        world.add(id, batch("c", 10**6)[:1])
     world.store.withdraw(id, "p0")
-    world.store.add(id, batch("c", 10**6)[:1])
+    world.add(id, batch("c", 10**6)[:1])
     assert b"aaa" not in b"".join(world.redis.lrange(f"ideastack:job:{id}:log", 0, -1))
 
 
@@ -91,7 +91,7 @@ def test_a_nearly_full_disk_refuses_new_work_and_lets_the_rest_go_on(world):
     gigabyte = 2**30
     id, queued = world.finished(ANSWERS), world.create(ANSWERS)
     report_room(world.scripts, total=100 * gigabyte, used=0, free=gigabyte // 10)
-    for refused in world.create, world.store.check_ready, lambda: world.store.add(id, ["more"]):
+    for refused in world.create, world.store.check_ready, lambda: world.add(id, ["more"]):
         with pytest.raises(IdeastackError, match="disk is nearly full"):
             refused()
     world.work()

@@ -3,9 +3,12 @@ import pytest
 import ideastack
 from ideastack_formats.items import Item
 from ideastack_formats.problems import IdeastackError
+from ideastack_formats.rounds import Ballot
+from ideastack_jobs.callers import Guest
 from ideastack_jobs.capacity import read_load
+from ideastack_jobs.rounds import Rounds
 from ideastack_models.encoders import load_encoder
-from tests.world import ANSWERS, RETENTION, places, with_ids
+from tests.world import ANSWERS, RETENTION, check_fields, places, with_ids
 
 
 def in_process(items, **options):
@@ -38,7 +41,7 @@ def test_a_draft_that_covers_every_item_becomes_final_with_no_work(world):
 def test_the_deadline_closes_a_job_even_with_no_clock_running(world):
     id = world.create(ANSWERS, closes_in=0.05)
     world.scripts.now += 50
-    world.store.add(id, ["hike"])
+    world.add(id, ["hike"])
     assert world.store.read(id).state.basis == 1
     with pytest.raises(IdeastackError, match="never reopens"):
         world.change(id, closes_in=30)
@@ -48,7 +51,7 @@ def test_a_final_does_not_wait_for_a_draft_and_the_draft_cannot_replace_it(world
     id = world.create(ANSWERS[:5], closes_in=600)
     world.wait(0.3)
     draft = world.claim()
-    world.store.add(id, ANSWERS[5:])
+    world.add(id, ANSWERS[5:])
     world.change(id, closes_in=0)
     assert world.work() == ["group"]
     final = world.job(id)
@@ -67,7 +70,7 @@ def test_no_draft_starts_just_before_any_deadline(world):
 def test_a_late_answer_joins_a_group_and_nothing_else_moves(world):
     id = world.finished(ANSWERS)
     before = world.job(id).result
-    world.store.add(id, ["hike", "play the violin"])
+    world.add(id, ["hike", "play the violin"])
     waiting = world.job(id)
     assert (waiting.status, waiting.result) == ("queued", before)
     world.work()
@@ -84,8 +87,8 @@ def test_a_late_answer_joins_a_group_and_nothing_else_moves(world):
 def test_an_id_sent_again_replaces_its_text_and_the_same_text_changes_nothing(world):
     id = world.finished(with_ids(ANSWERS))
     version = world.job(id).version
-    assert world.store.add(id, with_ids(ANSWERS)) == version
-    world.store.add(id, with_ids(["a pizza", *ANSWERS[1:]]))
+    assert world.add(id, with_ids(ANSWERS)) == version
+    world.add(id, with_ids(["a pizza", *ANSWERS[1:]]))
     world.work()
     found = places(world.job(id).result)
     assert found["p0"] == found["p3"]
@@ -100,9 +103,9 @@ def test_a_withdrawn_item_is_gone_at_once_and_its_id_stays_spent(world, closes_i
     named = next(item for item in group.items if item.text == group.name)
     world.store.withdraw(id, named.id)
     assert f'"{named.text}"' not in world.job(id).model_dump_json()
-    world.store.add(id, [named])
+    world.add(id, [named])
     with pytest.raises(IdeastackError, match=r"items\.0\.id: This id was withdrawn"):
-        world.store.add(id, [Item(id=named.id, text="other")])
+        world.add(id, [Item(id=named.id, text="other")])
     world.change(id, closes_in=0, options={"detail": 1})
     world.work()
     assert named.id not in places(world.job(id).result)
@@ -149,7 +152,7 @@ def test_a_large_job_is_encoded_in_chunks_on_the_bulk_queue_and_a_lost_chunk_alo
 
 def test_a_late_answer_is_placed_in_a_large_job(world):
     id = world.finished([*ANSWERS, *(f"room {number}" for number in range(1100))])
-    world.store.add(id, ["go for a hike"])
+    world.add(id, ["go for a hike"])
     world.work()
     found = places(world.job(id).result)
     assert found[str(len(found) - 1)] == found["1"] is not None
@@ -165,7 +168,7 @@ def test_withdrawing_a_review_takes_its_words_out_of_the_topics(world):
     assert "zebra" not in text
     assert "pizza" in text
     with pytest.raises(IdeastackError, match="no later items"):
-        world.store.add(id, ["more"])
+        world.add(id, ["more"])
 
 
 @pytest.mark.parametrize("method", ["topics", "ward"])
@@ -196,7 +199,7 @@ def test_corrections_wait_behind_topics_and_lose_what_is_withdrawn_meanwhile(wor
 
 def test_deleting_and_expiring_leave_nothing_of_a_job(world):
     deleted, _expired = world.finished(with_ids(ANSWERS)), world.finished(ANSWERS)
-    world.store.add(deleted, with_ids(["late"], 99))
+    world.add(deleted, with_ids(["late"], 99))
     lease = world.claim()
     world.store.delete(deleted)
     world.run(lease)
@@ -228,14 +231,14 @@ def test_a_backlog_refuses_its_owners_new_jobs_and_not_anothers_or_an_open_jobs_
     with pytest.raises(IdeastackError) as refusal:
         world.create(["two"])
     assert refusal.value.status == 429
-    assert world.store.add(open_job, ["three"]) > 1
+    assert world.add(open_job, ["three"]) > 1
     assert world.create(["four"], owner="another")
 
 
 def test_while_workers_are_busy_a_batch_grows_and_the_final_takes_over_the_last(world):
     def send_batches(start):
         for batch in range(start, start + 3):
-            world.store.add(id, [f"answer {batch} {number}" for number in range(60)])
+            world.add(id, [f"answer {batch} {number}" for number in range(60)])
 
     id = world.create(closes_in=600)
     send_batches(0)
@@ -246,3 +249,21 @@ def test_while_workers_are_busy_a_batch_grows_and_the_final_takes_over_the_last(
     assert not [step for step in world.redis.hkeys(f"ideastack:job:{id}:steps") if step.startswith(b"encode")]
     world.work()
     assert len(places(world.job(id).result)) == world.redis.hlen(f"ideastack:job:{id}:vectors") == 360
+
+
+def test_a_code_expires_and_a_round_leaves_nothing_behind(world):
+    rounds, id = Rounds(world.store), world.create(join={}, closes_in=600)
+    code = world.job(id).join.code
+    player = Guest(rounds.join(code, "Ana", "an address").token)
+    rounds.add(id, ["hike"], player, None)
+    world.wait(600 + 12 * 3600 - 1)
+    rounds.join(code, None, "an address")
+    world.wait(1)
+    with pytest.raises(IdeastackError, match="expired"):
+        rounds.join(code, None, "an address")
+    world.work()
+    world.change(id, voting="open")
+    rounds.vote(id, Ballot(items=[rounds.own_view(id, player).ideas[0].id]), player)
+    check_fields(world, id)
+    world.store.delete(id)
+    assert not [key for key in world.redis.scan_iter() if key.split(b":")[1] in (b"job", b"jobs", b"code")]

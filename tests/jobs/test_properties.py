@@ -17,7 +17,7 @@ def test_any_order_and_batching_gives_the_result_of_one_post(world, data):
     waiting = data.draw(st.permutations(items))
     while waiting:
         size = data.draw(st.integers(1, 8))
-        world.store.add(id, waiting[:size])
+        world.add(id, waiting[:size])
         waiting = waiting[size:]
         if data.draw(st.booleans()):
             world.draft()
@@ -73,7 +73,7 @@ def test_no_interleaving_loses_an_item_or_an_edit(world, data):
         if action == "add" or (action == "replace" and item):
             item = item if action == "replace" else f"new{turn}"
             texts[item] = data.draw(st.sampled_from(TEXTS))
-            world.store.add(id, [with_ids([texts[item]])[0].model_copy(update={"id": item})])
+            world.add(id, [with_ids([texts[item]])[0].model_copy(update={"id": item})])
         elif action == "withdraw" and item:
             world.store.withdraw(id, item)
             del texts[item]
@@ -128,7 +128,7 @@ def test_a_regroup_leaves_the_hosts_groups_as_they_are_and_duplicates_stay_toget
             world.edit(id, release=[group])
             hosts.discard(group)
         elif action == "add":
-            world.store.add(id, with_ids([data.draw(st.sampled_from(TEXTS))], 100 + turn))
+            world.add(id, with_ids([data.draw(st.sampled_from(TEXTS))], 100 + turn))
         elif action == "withdraw":
             world.store.withdraw(id, item)
         elif action == "regroup":

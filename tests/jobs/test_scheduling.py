@@ -17,7 +17,7 @@ def skip(world, lease):
 
 def test_the_batch_window_shrinks_as_the_deadline_nears(world):
     id, windows = world.create(closes_in=10), []
-    world.store.add(id, ["first"])
+    world.add(id, ["first"])
     while len(windows) < 5:
         start = world.scripts.now
         while not (lease := world.claim()):
@@ -27,7 +27,7 @@ def test_the_batch_window_shrinks_as_the_deadline_nears(world):
         else:
             windows.append(world.scripts.now - start)
             skip(world, lease)
-        world.store.add(id, ["next"])
+        world.add(id, ["next"])
     assert windows[-1] < windows[-2] <= 2500
     assert not world.state(id).closed
 
@@ -43,7 +43,7 @@ def test_drafts_come_soon_and_then_at_most_every_two_seconds(world):
     assert world.work() == []
     world.wait(0.001)
     assert world.work() == ["draft"]
-    world.store.add(id, ["more"])
+    world.add(id, ["more"])
     world.wait(1.999)
     assert world.work() == []
     world.wait(0.001)
@@ -137,7 +137,7 @@ def test_an_estimate_counts_the_options_texts(world, job):
 def test_an_estimate_counts_vectors_that_have_expired(world):
     id = world.finished(IMPORT[:2500])
     world.redis.delete(f"ideastack:job:{id}:vectors")
-    world.store.add(id, ["late"])
+    world.add(id, ["late"])
     assert world.claim("live") is None
     assert world.claim("bulk").name.startswith("encode:0:")
 
@@ -168,7 +168,7 @@ def test_retry_after_holds_back_newer_news_too(world):
     id = world.create(ANSWERS, callback_url=HOOK)
     world.work("live")
     world.claim().finish({}, "refused", retry_after=30)
-    world.store.add(id, ["late"])
+    world.add(id, ["late"])
     world.work("live")
     world.wait(29.9)
     assert world.claim() is None
@@ -180,6 +180,6 @@ def test_after_410_nothing_more_is_sent(world):
     id = world.create(ANSWERS, callback_url=HOOK)
     world.work("live")
     world.claim().finish({}, "gone")
-    world.store.add(id, ["late"])
+    world.add(id, ["late"])
     world.wait(600)
     assert (world.work(), world.job(id).webhook) == (["group"], "failed")

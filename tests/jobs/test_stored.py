@@ -26,7 +26,7 @@ def test_stored_jobs_open_whole_and_go_on(world, path):
     edited, was_open, queued = (jobs[name] for name in ("edited", "open", "queued"))
     for job in edited, queued:
         assert world.job(job["id"]).model_dump(mode="json") == job
-    world.store.add(edited["id"], with_ids(["hike"], 99))
+    world.add(edited["id"], with_ids(["hike"], 99))
     world.change(edited["id"], options={})
     world.change(was_open["id"], closes_in=0)
     world.work("live")
@@ -46,5 +46,6 @@ def test_stored_jobs_open_whole_and_go_on(world, path):
 def test_stored_jobs_that_nobody_asks_for_are_finished_by_the_clock(world, path):
     jobs = load(world, path)
     world.wait(700)
+    assert {record.state.id for record in world.store.newest(None, 10)[0]} == {job["id"] for job in jobs.values()}
     world.work("live")
     assert [world.job(job["id"]).status for job in jobs.values()] == ["done"] * 3

@@ -94,7 +94,9 @@ function draw() {
   const found = view.order.map((id) => byId.get(id)).filter((stack) => stack?.cards.length);
   const arriving = fold(round.arriving).map((card) => ({ ...card, arriving: true }));
   const tray = { ...loose, cards: [...loose.cards, ...arriving], size: loose.size + round.arriving.length };
-  const foundLoose = [tray, hidden].map((stack) => matching(stack, view.words, view.landed)).filter((stack) => stack.cards.length);
+  const foundLoose = [tray, hidden]
+    .map((stack) => matching(stack, view.words, view.landed))
+    .filter((stack) => stack.cards.length);
   view.found = [...found, ...foundLoose];
   const hasLanded = (stack) => view.landed.size && stack.cards.some((card) => view.landed.has(card.key));
   const inReach = found.filter((stack, at) => at < view.stacks || hasLanded(stack));

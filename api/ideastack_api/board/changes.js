@@ -25,7 +25,7 @@ function change(about, run) {
     ...about,
     async run(sendOnce) {
       const send = (how, method, path, body) => sendOnce(how, method, path, body, onKey);
-      for (let latest = round.job?.id === job.id ? round.job : job; ; ) {
+      for (let latest = round.job?.id === job.id ? round.job : job; ;) {
         try {
           return await run({ send, path, job: latest, history });
         } catch (error) {
@@ -50,7 +50,8 @@ async function edit({ send, path, history }, fields, cards = []) {
 
 /** Moves cards to a group's id, to "new", to "ungrouped" or to "hidden". */
 export function move(cards, target) {
-  const name = { new: "a new stack", ungrouped: "Ungrouped", hidden: "Hidden" }[target] ?? groupOf(target)?.name ?? "that stack";
+  const name =
+    { new: "a new stack", ungrouped: "Ungrouped", hidden: "Hidden" }[target] ?? groupOf(target)?.name ?? "that stack";
   const title = `Moving ${counted(cards.length, "card")} to ${name}`;
   const show = reveal(cards);
   unpick(cards);

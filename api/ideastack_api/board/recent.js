@@ -14,7 +14,12 @@ async function showRecent() {
   const jobs = reply?.ok ? (await reply.json()).jobs : [];
   const row = ({ id, prompt, status, join }) => {
     const about = [join && `${join.sent} ideas`, STATES[status]].filter(Boolean).join(", ");
-    return element("li", {}, element("a", { href: `#${id}`, dir: "auto" }, prompt || "Answers"), element("small", {}, about));
+    return element(
+      "li",
+      {},
+      element("a", { href: `#${id}`, dir: "auto" }, prompt || "Answers"),
+      element("small", {}, about),
+    );
   };
   $("recent-boards").replaceChildren(...jobs.map(row));
   $("recent").hidden = !jobs.length;

@@ -34,7 +34,9 @@ export function save(change) {
     drop((each) => each.refused && each.job === change.job && each.subject === change.subject);
     clearFailure(subject);
     try {
-      await change.run((how, method, path, body, onKey) => insist((tries) => how(method, path, body, { ...tries, onKey }), say));
+      await change.run((how, method, path, body, onKey) =>
+        insist((tries) => how(method, path, body, { ...tries, onKey }), say),
+      );
       clearFailure(subject);
       drop((each) => each === change);
     } catch (error) {
