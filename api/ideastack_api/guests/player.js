@@ -73,7 +73,7 @@ function show() {
 function enter(stage) {
   if (!$("answering").hidden && document.activeElement === $("idea") && $("idea").value) return;
   $("search").value = "";
-  if (stage === "stacks") $("answering").before($("stacks"));
+  $("answering")[stage === "stacks" ? "before" : "after"]($("stacks"));
   $({ stacks: "stacks-title", voting: "stacks-title", ranking: "score" }[stage] ?? "prompt").focus();
   window.scrollTo(0, 0);
   changed();

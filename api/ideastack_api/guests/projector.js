@@ -9,7 +9,15 @@ import { say, translate } from "./words.js";
 
 const LOOPBACK = /^(localhost|127\.0\.0\.1|\[::1\])$/;
 const MOST_ROWS = 80; // More never fit, so they are not drawn.
-const CARDS = [8, 5, 3, 2, 1]; // Of each stack: the most that leaves room for all the stacks.
+// From the roomiest to the tightest. The first that has room for all the stacks is used.
+const LAYOUTS = [
+  { columns: 3, cards: 8 },
+  { columns: 3, cards: 4 },
+  { columns: 4, cards: 6 },
+  { columns: 4, cards: 3 },
+  { columns: 4, cards: 2 },
+  { columns: 4, cards: 1 },
+];
 const LONG_QUESTION = 70; // Characters. A longer one gets smaller type.
 
 let job = null;
@@ -71,7 +79,7 @@ function show() {
   showCountdown(job);
   showInvitation(job.join);
   if (stage === "open") showPlayers();
-  if (all.length) CARDS.some((cards) => fit($("piles"), all, (some) => some.map((each) => drawPile(each, cards))));
+  if (all.length) showPiles(all);
   if (!$("results").hidden) showVotes(stage);
 }
 
@@ -102,8 +110,15 @@ function showVotes(stage) {
   if (stage === "ranking") fit($("points"), pointsOf(job), bars);
 }
 
+function showPiles(all) {
+  for (const { columns, cards } of LAYOUTS) {
+    $("piles").style.setProperty("--columns", columns);
+    if (fit($("piles"), all, (some) => some.map((each) => drawPile(each, cards)))) return;
+  }
+}
+
 function drawPile({ kind, name, size, cards, hue }, most) {
-  const others = cards.length === 1 && cards[0].text === name ? [] : cards.slice(0, most);
+  const others = cards.filter(({ text }) => text !== name).slice(0, most);
   const pile = element(
     "li",
     { class: kind === "groups" ? "pile" : "single" },
