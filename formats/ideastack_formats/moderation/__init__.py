@@ -7,5 +7,8 @@ from ideastack_formats.options import Options
 
 def moderator(options: Options) -> Callable[[str], bool] | None:
     """Tells whether a text is to be hidden; None if these options hide nothing."""
-    words = {word.casefold() for word in options.blocklist}
-    return (lambda text: not words.isdisjoint(text.casefold().split())) if options.moderate or words else None
+    if not options.moderate and not options.blocklist:
+        return None
+    from ideastack_formats.moderation.verdicts import verdicts  # Only here, so that other jobs load none of it.
+
+    return verdicts(options.moderate, tuple(options.blocklist))
