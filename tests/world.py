@@ -44,6 +44,8 @@ def check_fields(world, id):
     assert stored.keys() == State.model_validate(stored).model_dump(exclude_none=True).keys()
     for step in world.redis.hvals(f"ideastack:job:{id}:steps"):
         assert json.loads(step).keys() <= Step.model_fields.keys()
+    steps = world.redis.hgetall(f"ideastack:job:{id}:steps")
+    assert stored["encoding"] == sum(json.loads(step)["work"] for name, step in steps.items() if b":" in name)
 
 
 class World:

@@ -26,7 +26,7 @@ _PROGRESS = "id", "status", "version", "progress"
 def event_stream(changes: Changes, bodies: Bodies, store: Store, job: str, caller: Caller, reader: Reader) -> Response:
     headers = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
     with ExitStack() as stack:
-        listener = _Listener(stack.enter_context(changes.watching(job)), bodies, caller, reader)
+        listener = _Listener(stack.enter_context(changes.watching(job)), bodies, store, caller, reader)
         try:
             events = listener.events(store.read(job, caller, largest=SMALL_RESULT))
         except RedisError as error:
@@ -37,8 +37,8 @@ def event_stream(changes: Changes, bodies: Bodies, store: Store, job: str, calle
 
 
 class _Listener:
-    def __init__(self, watch: Watch, bodies: Bodies, caller: Caller, reader: Reader) -> None:
-        self._watch, self._bodies, self._reader = watch, bodies, reader
+    def __init__(self, watch: Watch, bodies: Bodies, store: Store, caller: Caller, reader: Reader) -> None:
+        self._watch, self._bodies, self._store, self._caller, self._reader = watch, bodies, store, caller, reader
         # There are hundreds of players, on phones, so they are told only of what changes their page.
         self._is_player = isinstance(caller, Guest) and caller.is_player
         self._is_onlooker = reader == "anybody" and not self._is_player
@@ -60,7 +60,9 @@ class _Listener:
                 while not self._wait():
                     yield b": heartbeat\n\n"
                 self._news, self._changes = self._watch.news, self._watch.changes
-                record = self._watch.read()
+                earlier, record = record.state.room, self._watch.read()
+                if self._is_player and earlier and record.state.room and record.state.room.removed > earlier.removed:
+                    self._store.read(record.state.id, self._caller, largest=0)  # Raises if it was this player.
         except ReaderTooSlow:
             return  # It reconnects.
         except RedisError as error:

@@ -21,7 +21,7 @@ def join(code: str) -> Response:
 
     With the token, a player may read the job as anybody can, send ideas, change their own, and vote.
     """
-    return _private(json_reply(rounds().join(code, body(Entry).nickname, address()), 201))
+    return _private(json_reply(rounds().join(code, body(Entry), address()), 201))
 
 
 @operation(round_routes, "GET /v1/jobs/<id>/player", gives={200: OwnView}, callers={"player"})

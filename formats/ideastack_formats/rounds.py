@@ -11,6 +11,7 @@ MAX_PLAYERS = 2000
 MAX_VOTERS = 20_000
 MAX_VOTES = 100  # On one ballot.
 MAX_IDEA_CHARACTERS = 280
+MAX_NICKNAME_CHARACTERS = 60
 
 Voting = Literal["open", "closed"]
 
@@ -55,7 +56,10 @@ class Turnout(Output):
 class Entry(Input):
     """A player's request to join."""
 
-    nickname: Annotated[StrictStr, Field(max_length=60)] | None = None
+    nickname: Annotated[StrictStr, Field(max_length=MAX_NICKNAME_CHARACTERS)] | None = None
+    token: Annotated[StrictStr, Field(pattern="^player_[0-9a-f]{32}$")] | None = Field(
+        None, description="An earlier or a random one, to be the same player if the request is repeated"
+    )
 
 
 class Admission(Output):

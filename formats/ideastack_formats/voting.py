@@ -6,7 +6,8 @@ from typing import Any
 
 from ideastack_formats.items import duplicate_key
 
-HEIRS = 8  # If the card that headed a stack is withdrawn or hidden, its vote passes to the next.
+# If the item that headed a stack is withdrawn or hidden, its vote passes to the next. A whole card may go at once.
+HEIRS, COPIES = 12, 4
 
 # A group's id or None, and then the ids of the items that carry the vote, in turn.
 Vote = list[Any]
@@ -27,12 +28,14 @@ class Candidates:
 
     def vote_for(self, candidate: Candidate) -> Vote:
         kind, id = candidate
-        heirs: dict[str, str] = {}
+        heirs, copies = [], Counter[str]()
         for item in self.members[candidate]:
-            heirs.setdefault(item["text"] if kind == "groups" else item["id"], item["id"])
+            copies[key := duplicate_key(item["text"])] += 1
+            if copies[key] <= COPIES:
+                heirs.append(item["id"])
             if len(heirs) == HEIRS:
                 break
-        return [id if kind == "groups" else None, *heirs.values()]
+        return [id if kind == "groups" else None, *heirs]
 
     def chosen_by(self, vote: Vote) -> Candidate | None:
         for id in vote[1:]:

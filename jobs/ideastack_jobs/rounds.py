@@ -14,7 +14,17 @@ from pydantic_core import from_json, to_json
 from ideastack_formats.items import Item, duplicate_key
 from ideastack_formats.moderation import moderator
 from ideastack_formats.problems import IdeastackError
-from ideastack_formats.rounds import MAX_IDEA_CHARACTERS, MAX_PLAYERS, MAX_VOTERS, Admission, Ballot, OwnView, Votes
+from ideastack_formats.rounds import (
+    MAX_IDEA_CHARACTERS,
+    MAX_NICKNAME_CHARACTERS,
+    MAX_PLAYERS,
+    MAX_VOTERS,
+    Admission,
+    Ballot,
+    Entry,
+    OwnView,
+    Votes,
+)
 from ideastack_formats.voting import Candidate, Candidates
 from ideastack_jobs.callers import PLAYER, Caller, Guest, Idempotency
 from ideastack_jobs.input_log import Batch
@@ -23,6 +33,7 @@ from ideastack_jobs.state import State
 from ideastack_jobs.store import Store
 from ideastack_jobs.views import opaque
 
+_FILLERS = re.compile("[\u115f\u1160\u2800]")  # Letters and signs that show nothing.
 _OUR_ID = re.compile("[0-9a-f]{20}")  # Of a player's idea, and of any item as players see it.
 
 
@@ -42,13 +53,13 @@ class Rounds:
         self._slates: TTLCache[tuple[str, int], _Slate] = TTLCache(500_000, 60, getsizeof=_size)
         self._reading = threading.Lock()
 
-    def join(self, code: str, nickname: str | None, address: str) -> Admission:
+    def join(self, code: str, entry: Entry, address: str) -> Admission:
         code = "".join(filter(str.isalnum, code)).upper()[:20]
         record = Record.from_reply(self._store.run("find_room", "", code=code, address=address)[1])
-        typed = _plain(nickname or "")
+        typed = _plain(entry.nickname or "")
         hides = moderator(record.options)
         is_hidden = bool(typed and hides and hides(typed))
-        player = Guest(PLAYER + secrets.token_hex(16))
+        player = Guest(entry.token or PLAYER + secrets.token_hex(16))
         names: dict[str, Any] = {
             "nickname": "" if is_hidden else typed,
             "folded": duplicate_key(typed),
@@ -126,9 +137,16 @@ class Rounds:
         return int(version)
 
     def remove(self, id: str, name: str, owner: str | None) -> None:
-        """A player or an author, with their token, ballot, points and items."""
-        for item in self._store.run("remove_player", id, name, caller=owner)[1]:
+        """A player or an author, with their token, ballot, points and items; from the rounds that follow, too."""
+        _, (following, *items) = self._store.run("remove_player", id, name, caller=owner)
+        for item in items:
             self._store.withdraw(id, item.decode(), owner)
+        if following:
+            try:
+                self.remove(following.decode(), name, owner)
+            except IdeastackError as error:
+                if error.status != 404:
+                    raise
 
     def _own(self, id: str, player: Guest) -> tuple[State, str, dict[str, str], list[Any]]:
         _, (state, name, ballot, *ideas) = self._store.run("read_player", id, caller=player)
@@ -140,6 +158,8 @@ class Rounds:
             if not (slate := self._slates.get((state.id, state.revision))):
                 record = self._store.read(state.id)
                 result = record.parsed("result")
+                if "after" in result["details"]:
+                    raise IdeastackError("There is nothing to vote on until the topics are regrouped", status=409)
                 candidates = Candidates(result)
                 loose = {item["id"]: candidates.of_item[item["id"]] for item in result["ungrouped"]}
                 slate = _Slate(candidates, loose, {opaque(id, state.secret): card for id, card in loose.items()})
@@ -164,5 +184,5 @@ def _real_id(given: str, state: State, name: str, own: dict[str, str]) -> str:
 def _plain(nickname: str) -> str:
     """Without invisible characters, which could pass one name off as another. "" if no letter or sign is left."""
     kept = (c for c in unicodedata.normalize("NFKC", nickname) if c.isspace() or unicodedata.category(c)[0] != "C")
-    name = " ".join("".join(kept).split())
+    name = " ".join(_FILLERS.sub("", "".join(kept))[:MAX_NICKNAME_CHARACTERS].split())
     return name if any(unicodedata.category(c)[0] in "LNS" for c in name) else ""

@@ -30,7 +30,8 @@ class Room(Output):
     code_expires: int = 0
     screen: str = Field(repr=False)  # The projector's token. Like the code, it lasts from question to question.
     locked: bool = False
-    joined: int = 0
+    joined: int = 0  # Not counting those who were removed.
+    removed: int = 0  # In this round.
     next: str | None = None  # The next question's job.
 
 

@@ -110,7 +110,7 @@ def opaque(id: str, secret: str) -> str:
 
 def _join(state: State, room: Room) -> dict[str, Any]:
     counts = {"sent": state.count - state.withdrawn, "code_expires_at": _moment(room.code_expires)}
-    return room.model_dump(exclude={"code_expires"}) | counts
+    return room.model_dump(exclude={"code_expires", "removed"}) | counts
 
 
 def _add_votes(result: dict[str, Any], ballots: list[Any], authors: dict[str, str]) -> tuple[Counter[str], int]:

@@ -234,12 +234,21 @@ def test_removing_a_player_takes_their_ideas_ballot_points_and_token(room):
     room.play().open_voting()
     for name in "Ana", "Ben":
         room.vote(name, "hiking")
-    assert room.host("DELETE", "/players/Ana").status_code == 204
+    with room.http.sse(f"{room.path}/events", headers=bearer(room.tokens["Ana"])) as events:
+        assert room.host("DELETE", "/players/Ana").status_code == 204
+        assert list(events)[-1].json()["status"] == 401
     job = room.job()
     assert "Ana" not in json.dumps(job) and "long hike" not in json.dumps(job)
     assert (room.home("hiking")["votes"], job["join"]["joined"]) == (1, 2)
     assert room.vote("Ana", "pizza").status_code == room.player("Ana", "GET").status_code == 401
     assert room.join("ana").json()["name"] == "ana 4"
+
+
+def test_joining_again_with_a_token_is_the_same_player(room, http):
+    entry = {"nickname": "Ana", "token": f"player_{'7' * 32}"}
+    first, second = (http.post(f"/v1/join/{room.code}", json=entry).json() for _ in range(2))
+    assert first == second
+    assert room.host("GET").json()["players"] == [{"name": "Ana"}]
 
 
 def test_the_host_locks_the_round_and_replaces_its_code(room):
@@ -298,3 +307,38 @@ def test_a_game_server_does_it_all_through_the_client(keyed, receiver):
     assert [each.id for each in listed] == [job.id, *reversed(earlier)]
     assert (listed[-1].metadata, listed[0].result) == ({"round": 0}, None)
     assert "author" in json.dumps(until(lambda: receiver.of(job.id))[0].job)
+
+
+def test_a_later_blocklist_reaches_the_hosts_stacks_but_not_what_the_host_revealed(http):
+    room = Round(http, options={"blocklist": ["tax"]}).play()
+    room.host("POST", "/edits", {"groups": [room.home("pizza")], "ungrouped": [room.item("tax return")]})
+    room.host("PATCH", "", {"options": {"blocklist": ["tax", "pizza"]}})
+    room.job()
+    room.player("Ana", "POST", "/items", {"items": ["PIZZA"]})
+    room.player("Ben", "POST", "/items", {"items": ["Tax return"]})
+    assert {item["text"] for item in room.job()["result"]["hidden"]} == {"pizza", "PIZZA", "order pizza"}
+    assert "pizza" not in http.get(room.path).text.lower()
+
+
+def test_a_vote_passes_to_a_duplicate(room):
+    room.play({"Ana": ["pizza"], "Ben": ["pizza"], "Cy": ["tax return"]}).open_voting().vote("Cy", "pizza")
+    room.host("DELETE", f"/items/{room.item('pizza')['id']}")
+    room.host("PATCH", "", {"options": {}})
+    assert (room.item("pizza")["votes"], room.job()["turnout"]["lost"]) == (1, 0)
+
+
+def test_a_name_is_short_visible_and_nobody_elses_and_an_idea_taken_back_is_not_acknowledged_again(http):
+    room = Round(http, items=[{"id": "1", "text": "swim", "author": "Éva"}])
+    names = [room.join(nickname).json()["name"] for nickname in ("Éva", "\u3164", "\ufdfa" * 60)]
+    assert (names[:2], len(names[2]) <= 60) == (["Éva 1", "Player 2"], True)
+    idea = {"items": [{"id": "1", "text": "pizza"}]}
+    room.player(names[2], "POST", "/items", idea).raise_for_status()
+    room.player(names[2], "DELETE", "/items/1").raise_for_status()
+    assert room.player(names[2], "POST", "/items", idea).status_code == 409
+
+
+def test_a_player_who_is_removed_from_a_round_is_out_of_the_next_too(room, http):
+    first = room.play().path
+    room.ask(join={"after": room.id})
+    http.delete(f"{first}/players/Ana", headers=bearer(KEY)).raise_for_status()
+    assert room.player("Ana", "GET").status_code == 401

@@ -242,3 +242,19 @@ def test_an_edit_too_old_to_undo_still_keeps_its_group():
         arrangement.edit(Edit(undo="0"))
     arrangement.regroup(result("abcde"), Options())
     assert shape(arrangement)["g1"] == ("No. 0", "abc")
+
+
+def test_an_undo_leaves_an_item_that_has_been_replaced_or_that_another_has_hidden_too():
+    arrangement = arranged("abc", "de")
+    arrangement.edit(Edit(id="A", hidden=["a", "b", "c"]))
+    arrangement.edit(Edit(id="B", hidden=["b"]))
+    arrangement.add_late({"a": "rude"}, result(), Options())
+    arrangement.edit(Edit(undo="A"))
+    assert [item.id for item in arrangement.result.hidden] == ["a", "b"]
+
+
+def test_a_group_is_free_once_its_edit_and_its_release_are_undone_in_any_order():
+    arrangement = arranged("abc")
+    for edit in {"id": "1", "groups": [{"id": "g1"}]}, {"id": "2", "release": ["g1"]}, {"undo": "1"}, {"undo": "2"}:
+        arrangement.edit(Edit(**edit))
+    assert arrangement.notes.kept == {}

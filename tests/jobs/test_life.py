@@ -3,7 +3,7 @@ import pytest
 import ideastack
 from ideastack_formats.items import Item
 from ideastack_formats.problems import IdeastackError
-from ideastack_formats.rounds import Ballot
+from ideastack_formats.rounds import Ballot, Entry
 from ideastack_jobs.callers import Guest
 from ideastack_jobs.capacity import read_load
 from ideastack_jobs.rounds import Rounds
@@ -254,13 +254,13 @@ def test_while_workers_are_busy_a_batch_grows_and_the_final_takes_over_the_last(
 def test_a_code_expires_and_a_round_leaves_nothing_behind(world):
     rounds, id = Rounds(world.store), world.create(join={}, closes_in=600)
     code = world.job(id).join.code
-    player = Guest(rounds.join(code, "Ana", "an address").token)
+    player = Guest(rounds.join(code, Entry(nickname="Ana"), "an address").token)
     rounds.add(id, ["hike"], player, None)
     world.wait(600 + 12 * 3600 - 1)
-    rounds.join(code, None, "an address")
+    rounds.join(code, Entry(), "an address")
     world.wait(1)
     with pytest.raises(IdeastackError, match="expired"):
-        rounds.join(code, None, "an address")
+        rounds.join(code, Entry(), "an address")
     world.work()
     world.change(id, voting="open")
     rounds.vote(id, Ballot(items=[rounds.own_view(id, player).ideas[0].id]), player)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.world import ANSWERS, LEASE
+from tests.world import ANSWERS, LEASE, check_fields
 
 LONG = "a long answer, " * 660
 IMPORT = [f"answer number {number}" for number in range(20_000)]
@@ -183,3 +183,20 @@ def test_after_410_nothing_more_is_sent(world):
     world.add(id, ["late"])
     world.wait(600)
     assert (world.work(), world.job(id).webhook) == (["group"], "failed")
+
+
+def test_a_regroup_during_a_draft_and_a_chunk_does_not_start_that_chunk_twice(world):
+    id = world.create(IMPORT[:2], closes_in=600)
+    world.wait(0.3)
+    draft = world.claim()
+    for start in 100, 200:
+        world.add(id, [f"{'long ' * 250}{start + number}" for number in range(4)])
+        chunk = world.claim()
+    world.change(id, options={"detail": 1}, closes_in=0)
+    world.work()
+    check_fields(world, id)
+    for lease in draft, chunk:
+        world.run(lease)
+    world.lapse()
+    world.work()
+    assert world.job(id).status == "done"

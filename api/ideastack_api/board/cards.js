@@ -1,5 +1,7 @@
 // From a result to what the board shows: stacks of cards, with duplicates folded and the search applied.
 
+const GOLDEN_ANGLE = 137.508;
+
 const stacksOf = new WeakMap();
 
 /** What duplicates have in common, and so the key of their card. */
@@ -13,6 +15,9 @@ const searchable = (text) =>
 
 export const searchWords = (query) => searchable(query).split(" ").filter(Boolean);
 export const hasWords = (text, words) => words.every((word) => searchable(text).includes(word));
+
+/** Successive stacks get hues far apart. */
+export const hueOf = (id) => ((Number(id.slice(1)) || 0) * GOLDEN_ANGLE + 15) % 360;
 
 export const isTray = (id) => id === "ungrouped" || id === "hidden";
 

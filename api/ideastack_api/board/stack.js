@@ -1,10 +1,8 @@
 // One stack's elements. `data-key` names a control across redrawings, for the focus and for cards in flight.
 
-import { isTray } from "./cards.js";
+import { hueOf, isTray } from "./cards.js";
 import { element } from "./dom.js";
 import { counted, figure } from "./notices.js";
-
-const GOLDEN_ANGLE = 137.508; // Successive stacks get hues far apart.
 
 /** The key of each card's element. */
 export const keyOn = new WeakMap();
@@ -33,7 +31,7 @@ export function drawStack({ id, name, selected, votes, size, cards, hidden, rela
     hidden && control("more", { "aria-label": `${counted(hidden, "more card")} in ${name}` }, `${figure(hidden)} more`),
     related.length && element("p", { class: "related" }, "Related: ", element("bdi", {}, related.join(", "))),
   );
-  section.style.setProperty("--hue", ((Number(id.slice(1)) || 0) * GOLDEN_ANGLE + 15) % 360);
+  section.style.setProperty("--hue", hueOf(id));
   return section;
 }
 

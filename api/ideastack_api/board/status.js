@@ -2,19 +2,16 @@
 
 import { inWords, jobPath } from "./api.js";
 import { patch } from "./changes.js";
+import { showCountdown } from "./countdown.js";
 import { $ } from "./dom.js";
-import { serviceNow } from "./events.js";
 import { askForKey, faultOfKey } from "./key.js";
 import { announce, attempt, counted, figure } from "./notices.js";
 import { holdsWords, round } from "./round.js";
 
 const EXTENSION_MS = 30_000;
-const LAST_SECONDS = 5;
-const TICK_MS = 200;
 const GONE = "This board does not exist, or no longer does: it was deleted, it expired, or the link is incomplete.";
 
 let announced;
-let ticking;
 
 function tally({ groups, ungrouped }) {
   const total = groups.reduce((sum, group) => sum + group.items.length, ungrouped.length + round.arriving.length);
@@ -34,13 +31,6 @@ function waitingLine(job) {
   if (job.result?.groups.length || job.result?.ungrouped.length || round.arriving.length) return "";
   const open = "The answers will show here.";
   return { open, done: "There is nothing to show.", failed: "" }[job.status] ?? "Putting the answers into stacks…";
-}
-
-function tick() {
-  const left = Math.max(0, Math.ceil((Date.parse(round.job.deadline) - serviceNow()) / 1000));
-  const clock = new Date(left * 1000).toISOString().slice(11, 19);
-  $("countdown").textContent = clock.replace(/^00:0?|^0/, "");
-  $("countdown").classList.toggle("ending", left <= LAST_SECONDS);
 }
 
 round.addEventListener("change", () => {
@@ -64,12 +54,8 @@ round.addEventListener("change", () => {
   $("waiting").hidden = !waitingLine(job);
   $("unlock").hidden = !open || round.keyed;
 
-  clearInterval(ticking);
   $("clock").hidden = !open;
-  if (open) {
-    ticking = setInterval(tick, TICK_MS);
-    tick();
-  }
+  showCountdown(job);
   if (job?.status === "done" && announced !== "done") announce(`Done: ${statusLine(job)}.`);
   announced = job?.status;
 });

@@ -5,7 +5,7 @@ import { blankAnswers, store, storedSeat } from "./seat.js";
 import { backOff, call, troubleOf } from "./sending.js";
 import { say } from "./words.js";
 
-const REFUSALS = { 403: "locked", 404: "wrongCode", 409: "full" };
+const REFUSALS = { 401: "removed", 403: "locked", 404: "wrongCode", 409: "full" };
 
 const plain = (code) => code.toUpperCase().replace(/[^A-Z0-9]/g, "");
 
@@ -54,8 +54,11 @@ async function join(code, nickname) {
   const earlier = storedSeat();
   if (earlier?.codes.includes(code)) return earlier;
   $("join-error").textContent = "";
+  // With a token of its own, the phone is one player however often it asks, and under whichever code.
+  const hex = (byte) => byte.toString(16).padStart(2, "0");
+  const token = earlier?.token ?? `player_${Array.from(crypto.getRandomValues(new Uint8Array(16)), hex).join("")}`;
   for (let failures = 0; ; failures++) {
-    const reply = await call("POST", `v1/join/${code || "-"}`, null, { nickname });
+    const reply = await call("POST", `v1/join/${code || "-"}`, null, { nickname, token });
     if (reply.ok) {
       const isSameRoom = (await latestRound())?.id === reply.body.job;
       if (isSameRoom) return { ...earlier, codes: [...earlier.codes, code] };

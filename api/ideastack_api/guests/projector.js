@@ -4,7 +4,8 @@ import { $, element } from "../board/dom.js";
 import { serviceNow } from "../board/events.js";
 import { recall, remember } from "../board/memory.js";
 import { bars, pointsOf, ranking } from "../board/ranking.js";
-import { candidates, followRound, showCountdown, stageOf, urlOf } from "./round.js";
+import { showCountdown } from "../board/countdown.js";
+import { candidates, followRound, stageOf, urlOf } from "./round.js";
 import { say, translate } from "./words.js";
 
 const LOOPBACK = /^(localhost|127\.0\.0\.1|\[::1\])$/;

@@ -22,6 +22,8 @@ class Arrangement(Layout):
         if self.notes.of_words and ids:
             if self.notes.shelved:
                 Layout(self.notes.shelved, self.notes).remove(ids)
+            for group in self.result.groups:
+                self.notes.generated.pop(group.id, None)
             hidden = self.result.hidden and [item for item in self.result.hidden if item.id not in ids]
             self.result = Result(groups=[], ungrouped=[], hidden=hidden)  # Any of the words may have come from them.
         else:

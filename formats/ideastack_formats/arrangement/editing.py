@@ -30,6 +30,7 @@ def apply_edit(layout: Layout, edit: Edit) -> None:
         targets |= {id: target for id, target in twins.items() if id not in targets}
     origins = list(_origins(layout, targets))
     were_placed = notes.placed & targets.keys()
+    notes.revealed.update(id for origin in origins if origin.group == HIDDEN for id in origin.positions)
 
     with _moving(layout, targets, set(targets.values())):
         groups = layout.groups()
@@ -59,15 +60,20 @@ def apply_edit(layout: Layout, edit: Edit) -> None:
             duplicates=edit.duplicates,
         )
         _forget_old_traces(layout)
+    else:
+        layout.forget_moves(targets)
 
 
 def undo_edit(layout: Layout, id: str) -> None:
     """Take back each move, name and star of one edit, unless it has been changed since."""
     notes = layout.notes
-    trace = notes.traces.pop(id, None)
-    if not trace:
+    if id not in notes.traces:
         raise IdeastackError("There is no such edit, or it is undone already or too old", field="undo", status=409)
-    groups = layout.groups()
+    later = list(notes.traces.values())[list(notes.traces).index(id) + 1 :]
+    trace, groups = notes.traces.pop(id), layout.groups()
+    trace.targets = {item: to for item, to in trace.targets.items() if not any(item in each.targets for each in later)}
+    for each in later:
+        each.released = {group_id: edits - {id} for group_id, edits in each.released.items()}
     for group_id, (before, after) in trace.labels.items():
         if group := groups.get(group_id):
             now = _label(layout, group)

@@ -62,6 +62,12 @@ class Layout:
         """Put down items that have been taken out."""
         if hidden := [*(self.result.hidden or ()), *items]:
             self.result.hidden = hidden
+            self.notes.revealed.difference_update(item.id for item in hidden)
+
+    def forget_moves(self, ids: Collection[str]) -> None:
+        """No undo of an earlier edit is to move these items."""
+        for trace in self.notes.traces.values():
+            trace.targets = {id: target for id, target in trace.targets.items() if id not in ids}
 
     def hidden_by_host(self) -> frozenset[str]:
         """Also while topics are shown."""

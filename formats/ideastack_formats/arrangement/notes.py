@@ -42,6 +42,7 @@ class Notes(Output):
     last_group: int = 0  # Ids run from g1 to this, and are never given out again.
     kept: dict[str, set[str]] = Field(default_factory=dict)  # The host's groups, and the edits that made them so.
     placed: set[str] = Field(default_factory=set)  # Items that the host ungrouped or hid.
+    revealed: set[str] = Field(default_factory=set)  # Items that the host took out of `hidden`.
     joined: set[str] = Field(default_factory=set)  # Late items in the host's groups, which no edit has listed.
     generated: dict[str, str] = Field(default_factory=dict)  # A group with any other name was named by the host.
     cohesions: dict[str, float] = Field(default_factory=dict)  # Of groups that the host changed, for an undo.

@@ -49,6 +49,7 @@ def regroup(layout: Layout, fresh: Result, options: Options) -> None:
 def place_late(layout: Layout, late: Mapping[str, str], fresh: Result, options: Options) -> None:
     items, notes = layout.items(), layout.notes
     replaced = [items[id].model_copy() for id in late if id in items]
+    _note_replaced(layout, replaced)
     moderated = {item.id for item in fresh.hidden or ()}
     hosts = (_pinned(layout) - notes.joined - (moderated - layout.hidden_by_host())) & late.keys()
     for id in hosts:
@@ -57,7 +58,7 @@ def place_late(layout: Layout, late: Mapping[str, str], fresh: Result, options: 
     layout.take_out(waiting)
     notes.placed -= waiting.keys()
     homes = layout.homes()
-    waiting = {item.id: item for item in _join_duplicates(layout, list(waiting.values()))}
+    waiting = {item.id: item for item in _join_duplicates(layout, list(waiting.values()), moderated)}
     layout.hide([waiting.pop(id) for id in moderated & waiting.keys()])
     loose = {item.id: item for item in layout.result.ungrouped if item.id not in notes.placed}
     loose_texts = {duplicate_key(item.text) for item in loose.values()}
@@ -84,6 +85,13 @@ def place_late(layout: Layout, late: Mapping[str, str], fresh: Result, options: 
     layout.tidy()
 
 
+def _note_replaced(layout: Layout, replaced: list[Item]) -> None:
+    """The host revealed, or moved, another text than the one that these have now."""
+    if ids := {item.id for item in replaced}:
+        layout.notes.revealed -= ids
+        layout.forget_moves(ids)
+
+
 def _pinned(layout: Layout) -> set[str]:
     """The items that a regroup leaves where they are."""
     members = {item.id for group in layout.result.groups if layout.is_kept(group) for item in group.items}
@@ -91,35 +99,43 @@ def _pinned(layout: Layout) -> set[str]:
 
 
 def _keep_the_hosts(layout: Layout, earlier: Layout, fresh: Result) -> tuple[set[str], list[Item]]:
-    """Carry over what the host did. Gives the ids that this places, and the earlier items whose text has changed."""
+    """Carry over what the host did. Gives the ids that this places, and the items that no name may quote now."""
     known, items = earlier.items(), Layout(fresh).items()
     replaced = [item for id, item in known.items() if id in items and items[id].text != item.text]
-    now_rude = {item.id for item in replaced} & {item.id for item in fresh.hidden or ()}
-    earlier.take_out(now_rude)
-    earlier.notes.placed -= now_rude
+    _note_replaced(layout, replaced)
+    # New options or a new text can make moderation hide an item that the host has placed.
+    exempt = layout.notes.revealed | {item.id for item in earlier.result.hidden or ()}
+    rude = {item.id for item in fresh.hidden or ()} - exempt
+    earlier.take_out(rude)
+    earlier.notes.placed -= rude
     pinned = _pinned(earlier) & known.keys()
-    for group in filter(earlier.is_kept, earlier.result.groups):
+    for group in (group for group in earlier.result.groups if group.items and earlier.is_kept(group)):
         members = [items.get(item.id, item) for item in group.items]
         cohesion = group.cohesion if members == group.items else None
         layout.result.groups.append(group.model_copy(update={"items": members, "cohesion": cohesion}))
     layout.result.ungrouped = [items.get(item.id, item) for item in earlier.result.ungrouped if item.id in pinned]
     layout.hide(item for item in earlier.result.hidden or () if item.id in pinned)
     late = [item for id, item in items.items() if id not in known]
-    _join_duplicates(layout, late + [items[item.id] for item in replaced if item.id not in pinned])
-    return set(layout.items()), replaced
+    _join_duplicates(layout, late + [items[item.id] for item in replaced if item.id not in pinned], rude)
+    return set(layout.items()), replaced + [known[id] for id in rude & known.keys()]
 
 
-def _join_duplicates(layout: Layout, late: list[Item]) -> list[Item]:
+def _join_duplicates(layout: Layout, late: list[Item], moderated: set[str]) -> list[Item]:
     """Put items with their duplicates that are in a group, or that the host ungrouped or hid. Gives the rest."""
     if not late:
         return []
     homes = {duplicate_key(item.text): group for group in reversed(layout.result.groups) for item in group.items}
     left_out = {duplicate_key(item.text) for item in layout.result.ungrouped if item.id in layout.notes.placed}
     hidden = {duplicate_key(item.text) for item in layout.result.hidden or () if item.id in layout.notes.placed}
+    revealed = {duplicate_key(item.text) for id, item in layout.items().items() if id in layout.notes.revealed}
     rest = []
     for item in late:
         key = duplicate_key(item.text)
-        if key in homes:
+        if key in revealed:
+            layout.notes.revealed.add(item.id)
+        if item.id in moderated and key not in revealed:
+            rest.append(item)
+        elif key in homes:
             _join(layout, homes[key], item)
         elif key in left_out or key in hidden:
             (layout.result.hidden or [] if key in hidden else layout.result.ungrouped).append(item)

@@ -18,7 +18,7 @@ for at = 3, #ARGV do
     local id = ids[number]
     local place = known and known:sub(1, 1) ~= '-' and tonumber(known)
     local before = place and entry_at(job, place).items[id]
-    if known and (before == entry.items[id] or known == tombstone(entry.items[id])) then
+    if known and (before == entry.items[id] or (known == tombstone(entry.items[id]) and not args.player)) then
       entry.items[id], shrunk = nil, true
     elseif before then
       replaced[id], replacing, bytes = place, replacing + 1, bytes - #before

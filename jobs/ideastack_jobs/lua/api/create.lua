@@ -38,7 +38,6 @@ set_traits(job)
 if ARGV[8] then expect_items(job) end
 for at = 8, #ARGV do append(job, measured(ARGV[at], cjson.decode(ARGV[at]))) end
 job.last_add = job.length
-set_authors(job)
 if args.deadline or args.closes_in then
   job.awaited = (args.deadline or now + args.closes_in) > now
   set_deadline(job)
@@ -46,6 +45,7 @@ else
   job.closed, job.basis = true, job.length
 end
 if previous then carry_over() end
+set_authors(job)
 if job.room then
   keep_code(job)
   note_address(job)

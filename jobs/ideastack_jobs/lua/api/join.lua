@@ -2,6 +2,8 @@
 local job = open_job()
 if not job or job.room.code ~= args.code then return {'no code'} end
 if job.room.next then return {'too fast'} end -- The code has this moment moved on; the next try finds it.
+local known = redis.call('HGET', key(job, 'tokens'), args.token)
+if known then return redis.call('ZSCORE', key(job, 'players'), known) and {'ok', known} or {'stranger'} end
 if job.room.locked then return {'locked'} end
 if job.room.joined >= args.max_players then return {'room full'} end
 if not is_within(timing.LIMITS.joins, 'join ' .. job.room.screen .. args.address) then return {'too fast'} end
@@ -13,6 +15,7 @@ if stem == '' then stem, folded, suffix = 'Player', 'player', ' ' .. number end
 -- A name that is a voter's already may be one of the owner's own.
 local function is_taken()
   return redis.call('SISMEMBER', key(job, 'names'), folded .. suffix) == 1
+    or redis.call('SISMEMBER', key(job, 'names'), stem:lower() .. suffix) == 1
     or redis.call('HEXISTS', key(job, 'ballots'), stem .. suffix) == 1
     or redis.call('HEXISTS', key(job, 'points'), stem .. suffix) == 1
 end

@@ -70,6 +70,7 @@ local function set_authors(job)
     local known = redis.call('HGET', key(job, 'authors'), id)
     if known ~= author and redis.call('HGET', key(job, 'items'), id):sub(1, 1) ~= '-' then
       redis.call('HSET', key(job, 'authors'), id, author)
+      if job.room then redis.call('SADD', key(job, 'names'), author:lower()) end -- No player may take it.
       -- A new item is in no result yet.
       if not job.authored or tonumber(redis.call('HGET', key(job, 'items'), id)) < job.covered or known then
         job.tally = job.tally + 1

@@ -28,8 +28,11 @@ local function prepare(job, name, step)
       step.queue, step.moved = 'bulk', true -- One long answer, which cannot be cut.
       return make_ready(job, name, step)
     end
-    step.start, job.handed, job.encoding, job.batch_since = job.handed, stop, job.encoding + step.work, now
-    return 'encode:' .. step.start .. ':' .. stop
+    step.start, job.handed, job.batch_since = job.handed, stop, now
+    name = 'encode:' .. step.start .. ':' .. stop
+    if get_step(job, name) then return nil end -- Under way since before a cancelled step gave its entries back.
+    job.encoding = job.encoding + step.work
+    return name
   end
   job.handed = math.min(job.handed, step.start or job.handed)
   if not timing.groups_at_once(job, unencoded(job)) or step.queue ~= timing.grouping_queue(job) then return nil end
