@@ -25,6 +25,7 @@ class Item(Input):
     text: Text
     author: Author | None = optional("Who gets its points; shown to the owner alone")
     votes: int | None = optional("Of an ungrouped item, once voting has opened; ignored in a request")
+    also: list[str] | None = optional("With `mentions`: further groups that it speaks of; ignored in a request")
 
 
 def _form(item: object) -> str | None:

@@ -3,15 +3,28 @@
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import FailFast, Field, PlainValidator, StrictBool, StrictFloat, StrictInt, StrictStr, model_validator
+from pydantic import (
+    Discriminator,
+    FailFast,
+    Field,
+    PlainValidator,
+    StrictBool,
+    StrictFloat,
+    StrictInt,
+    StrictStr,
+    Tag,
+    model_validator,
+)
 
-from ideastack_formats.items import MAX_ITEMS
+from ideastack_formats.items import MAX_ITEMS, Text
 from ideastack_formats.judges import JudgeFunction
 from ideastack_formats.languages import language_codes
 from ideastack_formats.problems import IdeastackError
 from ideastack_formats.shape import Input
 
-MethodName = Literal["elbow", "kmeans", "threshold", "ward", "topics", "kwikbucks", "hdbscan"]
+MAX_SEEDS, MAX_EXAMPLES = 500, 20_000
+
+MethodName = Literal["elbow", "kmeans", "threshold", "ward", "topics", "kwikbucks", "hdbscan", "chat"]
 Phrase = Annotated[StrictStr, Field(min_length=1, max_length=200)]
 ModelName = Annotated[StrictStr, Field(min_length=1, max_length=1000)]
 Distance = Annotated[StrictFloat, Field(gt=0, le=2)]
@@ -27,6 +40,19 @@ def _name_or_function(judge: object) -> object:
 Judge = Annotated[str | JudgeFunction, PlainValidator(_name_or_function, json_schema_input_type=ModelName)]
 
 
+class Seed(Input):
+    """A group to start from, with answers that belong in it."""
+
+    name: Phrase
+    examples: Annotated[list[Text], Field(max_length=MAX_EXAMPLES), FailFast()] = Field([])
+
+
+SeedOrName = Annotated[
+    Annotated[Phrase, Tag("<text>")] | Annotated[Seed, Tag("<item>")],
+    Discriminator(lambda seed: "<item>" if isinstance(seed, dict | Seed) else "<text>"),
+]
+
+
 @dataclass(frozen=True)
 class MethodTraits:
     """What the API has to know about a method, without loading it."""
@@ -37,12 +63,14 @@ class MethodTraits:
     groups_items: bool = True  # False when what is grouped is the items' words.
 
 
-_SHARED = {"method", "model", "ignore", "naming", "name_size", "moderate", "blocklist"}
+_SHARED = {"method", "model", "ignore", "naming", "name_size", "moderate", "blocklist", "themes", "mentions"}
+_ELBOW = {"detail", "max_groups", "seed_groups", "only_seeds"}
 # Every distance is held twice while a tree grows: 1.6 GB at this size, with the default encoder. A judge and HDBSCAN
 # each hold more, so their limits are lower.
 _ALL_PAIRS = 12_000
 METHODS: dict[MethodName, MethodTraits] = {
-    "elbow": MethodTraits({"detail", "max_groups", "seed_groups"}),
+    "elbow": MethodTraits(_ELBOW),
+    "chat": MethodTraits(_ELBOW),
     "kmeans": MethodTraits({"n_groups"}),
     "threshold": MethodTraits({"threshold", "max_groups"}, max_items=_ALL_PAIRS),
     "ward": MethodTraits(
@@ -66,9 +94,12 @@ class Options(Input):
     n_groups: Annotated[StrictInt, Field(ge=1, le=2000)] | None = Field(
         None, description="kmeans: k, the number of clusters; by default, the elbow's"
     )
-    seed_groups: Annotated[list[Phrase], Field(max_length=100), FailFast()] = Field(
-        [], description="elbow: names of groups to start from"
+    seed_groups: Annotated[list[SeedOrName], Field(max_length=MAX_SEEDS), FailFast()] = Field(
+        [], description="elbow: groups to start from, each a name, or a name with examples"
     )
+    only_seeds: StrictBool = Field(False, description="elbow: make no other group; what fits no seed stays ungrouped")
+    themes: StrictBool = Field(False, description="Put the groups and loose answers under 3 to 12 headings")
+    mentions: StrictBool = Field(False, description="Give each item the further groups that it speaks of")
     ignore: Annotated[list[Phrase], Field(max_length=1000), FailFast()] = Field(
         [], description="Texts to leave ungrouped; for topics, further stop words"
     )
@@ -76,8 +107,9 @@ class Options(Input):
     blocklist: Annotated[list[Phrase], Field(max_length=1000), FailFast()] = Field(
         [], description="Hide texts with any of these words or phrases"
     )
-    naming: Literal["typical", "nearest", "diverse"] = Field(
-        "typical", description="Name a group by what is typical of it, by its central members, or by its range"
+    naming: Literal["typical", "nearest", "diverse", "chat"] = Field(
+        "typical",
+        description="Name a group by what is typical of it, by its central members, by its range, or by a chat model",
     )
     name_size: Annotated[StrictInt, Field(ge=1, le=10)] = Field(
         3, description="How many members a `nearest` or `diverse` name joins"
@@ -131,6 +163,12 @@ class Options(Input):
             raise IdeastackError(f"The {self.method} method does not take this option; {takers} does", field=name)
         if self.max_groups is not None and len(self.seed_groups) > self.max_groups:
             raise IdeastackError("There are more of these than max_groups allows", field="seed_groups")
+        if sum(len(seed.examples) for seed in self.seeds) > MAX_EXAMPLES:
+            raise IdeastackError(f"They may have {MAX_EXAMPLES:,} examples in all", field="seed_groups")
+        if self.only_seeds and not self.seed_groups:
+            raise IdeastackError("There are no seed_groups to keep to", field="only_seeds")
+        if self.naming == "chat" and not self.traits.groups_items:
+            raise IdeastackError("A topic is named by its most frequent word", field="naming")
         if self.cut == "gap" and self.threshold is not None:
             raise IdeastackError("The gap cut finds its own threshold", field="threshold")
         if self.language:
@@ -140,6 +178,23 @@ class Options(Input):
     @property
     def traits(self) -> MethodTraits:
         return METHODS[self.method]
+
+    @property
+    def seeds(self) -> list[Seed]:
+        return [seed if isinstance(seed, Seed) else Seed(name=seed) for seed in self.seed_groups]
+
+    @property
+    def seed_names(self) -> list[str]:
+        return [seed if isinstance(seed, str) else seed.name for seed in self.seed_groups]
+
+    @property
+    def asks_chat(self) -> bool:
+        return "chat" in (self.method, self.naming)
+
+    def without_chat(self) -> Self:
+        """For a draft or a late answer, which cause no request."""
+        method, naming = self.method.replace("chat", "elbow"), self.naming.replace("chat", "typical")
+        return self.model_copy(update={"method": method, "naming": naming})
 
     def check_judge(self) -> None:
         """Not a validator, since a stored job may lack one and has to open."""

@@ -26,12 +26,21 @@ class Group(Output):
     votes: int | None = optional("Once voting has opened")
 
 
+class Theme(Output):
+    """A heading over groups and loose answers."""
+
+    name: str
+    groups: list[str] = Field(description="Their ids")
+    items: list[str] = Field(description="The ids of ungrouped items")
+
+
 class Result(Output):
     """Every item, in exactly one group, in `ungrouped` or in `hidden`. Larger groups come first."""
 
     final: bool = True
     groups: list[Group]
     ungrouped: list[Item]
+    themes: list[Theme] | None = optional("With the option `themes`")
     hidden: list[Item] | None = optional("For the owner alone: what moderation or the host has hidden")
     details: dict[str, Any] = Field(default_factory=dict)
     _input_ids: list[str] | None = PrivateAttr(None)
@@ -43,7 +52,7 @@ class Result(Output):
     def in_order_of(self, ids: Iterable[str]) -> Self:
         """Say in which order the items were given, for `labels`."""
         self._input_ids = list(ids)
-        for cached in "ids", "labels":
+        for cached in "ids", "labels", "theme_labels":
             vars(self).pop(cached, None)
         return self
 
@@ -66,6 +75,18 @@ class Result(Output):
     def labels(self) -> list[int]:
         """For each of `ids`, its index in `groups`; -1 is ungrouped, hidden, withdrawn or not placed yet."""
         indexes = self.group_indexes()
+        return [indexes.get(id, -1) for id in self.ids]
+
+    @cached_property
+    def theme_labels(self) -> list[int]:
+        """For each of `ids`, its index in `themes`; -1 for none."""
+        members = {group.id: [item.id for item in group.items] for group in self.groups}
+        indexes = {
+            id: at
+            for at, theme in enumerate(self.themes or ())
+            for ids in [theme.items, *(members[group] for group in theme.groups)]
+            for id in ids
+        }
         return [indexes.get(id, -1) for id in self.ids]
 
     @property

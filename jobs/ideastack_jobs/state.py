@@ -59,6 +59,7 @@ class State(Output):
     epoch: int = 1  # Rises when they change.
     max_items: int = 0
     slow: bool = False  # The method takes no deadline and no later items.
+    asks_chat: bool = False  # Our own grouping is only a draft, and the final one waits for a chat model.
     options_work: int = 0  # Of encoding the prompt, the seeds and the candidates.
 
     # The input log.

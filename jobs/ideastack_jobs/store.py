@@ -235,9 +235,18 @@ def _closing(closing: Closing) -> dict[str, Any]:
 
 
 def _traits(options: Options, prompt: str | None) -> dict[str, Any]:
-    texts = [prompt or "", *options.seed_groups, *options.candidates]
+    texts = [
+        prompt or "",
+        *options.candidates,
+        *(text for seed in options.seeds for text in (seed.name, *seed.examples)),
+    ]
     sizes = {"option_texts": len(texts), "option_bytes": len("".join(texts).encode())}
-    return {"max_items": options.traits.max_items, "slow": not options.traits.live, **sizes}
+    return {
+        "max_items": options.traits.max_items,
+        "slow": not options.traits.live,
+        "asks_chat": options.asks_chat,
+        **sizes,
+    }
 
 
 def _once(once: Idempotency | None) -> dict[str, Any]:

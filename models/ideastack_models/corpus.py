@@ -69,10 +69,14 @@ class Grouping:
 
 
 def to_encode(texts: Iterable[str], prompt: str | None, options: Options) -> list[str]:
-    """What grouping will ask the encoder for on account of these texts, so that workers can start early."""
+    """What grouping will ask the encoder for on account of these answers, so that workers can start early."""
     question = clean(prompt or "")
-    wordings = (wording(clean(text), question) for text in texts)
-    return list({question, *(wording(clean(seed)) for seed in options.seed_groups), *wordings} - {""})
+    return list({wording(clean(text), question) for text in texts} - {""})
+
+
+def to_encode_once(prompt: str | None, options: Options) -> list[str]:
+    """Likewise, on account of the prompt and the options."""
+    return list({clean(prompt or ""), *(wording(clean(name)) for name in options.seed_names)} - {""})
 
 
 def gather(texts: Mapping[str, str], prompt: str | None, options: Options, encoder: Encoder) -> Corpus:

@@ -30,7 +30,7 @@ def group_around(
             ]
         nearest = np.argsort(-np.concatenate(nearness), kind="stable")[:NEIGHBOURS]
         texts = {**late, **{earlier[row]: texts[earlier[row]] for row in nearest}}
-    return group_texts(texts, prompt, options, encoder)
+    return group_texts(texts, prompt, options.without_chat(), encoder)
 
 
 def measure_cohesion(result: Result, prompt: str | None, encoder: Encoder) -> None:

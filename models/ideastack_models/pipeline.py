@@ -54,7 +54,20 @@ def assemble(corpus: Corpus, grouping: Grouping, options: Options) -> Result:
         item for row, items in enumerate(corpus.items) if row not in grouped for item in items
     ]
     ungrouped.sort(key=lambda item: id_order(item.id))
-    return Result(groups=groups, ungrouped=ungrouped, details=grouping.details(groups, clusters))
+    result = Result(groups=groups, ungrouped=ungrouped, details=grouping.details(groups, clusters))
+    if options.mentions:
+        from ideastack_models.codebook.mentions import further_groups
+
+        for item in corpus.left_out:
+            item.also = []
+        for items, further in zip(corpus.items, further_groups(corpus, groups, clusters, options), strict=True):
+            for item in items:
+                item.also = [groups[at].id for at in further]
+    if options.themes:
+        from ideastack_models.themes import find_themes
+
+        result.themes = find_themes(corpus, groups, clusters, options)
+    return result
 
 
 def cohesion(vectors: Floats, counts: Ints) -> float | None:

@@ -13,7 +13,7 @@ from ideastack_jobs.input_log import replay
 from ideastack_jobs.leases import Lease
 from ideastack_jobs.record import Record
 from ideastack_jobs.store import Store
-from ideastack_models.corpus import to_encode
+from ideastack_models.corpus import to_encode, to_encode_once
 from ideastack_models.encoders import load_encoder
 from ideastack_models.late_answers import group_around, measure_cohesion
 from ideastack_models.pipeline import group_texts
@@ -83,7 +83,8 @@ class GroupingStep:
             )
             computing = self._encoder.computing_seconds
             with self._stage("group"):
-                result = group_texts(_without(texts, hidden), self._prompt, self._options, self._encoder)
+                options = self._options if self._lease.name == "group" else self._options.without_chat()
+                result = group_texts(_without(texts, hidden), self._prompt, options, self._encoder)
             self.stages["encode"] = 1000 * (self._encoder.computing_seconds - computing)
             self.stages["group"] -= self.stages["encode"]
             self._groupings["afresh", hidden] = result
@@ -96,7 +97,8 @@ class GroupingStep:
         return self._groupings["around", hidden]
 
     def _keep_vectors(self, texts: dict[str, str]) -> None:
-        self._vectors.keep(to_encode(texts.values(), self._prompt, self._options))
+        once = to_encode_once(self._prompt, self._options) if self._lease.step.start == 0 else []
+        self._vectors.keep(to_encode(texts.values(), self._prompt, self._options) + once)
 
     @contextmanager
     def _stage(self, name: str) -> Iterator[None]:

@@ -24,7 +24,7 @@ def regroup(layout: Layout, fresh: Result, options: Options) -> None:
     hosts = {membership(group.items): group.id for group in layout.result.groups}
     rests = [(mates, [item for item in mates.items if item.id not in pinned]) for mates in fresh.groups]
     if pinned:  # If max_groups leaves no room for all, seeds and the largest are made.
-        rests.sort(key=lambda rest: (rest[0].name not in options.seed_groups, -len(rest[1])))
+        rests.sort(key=lambda rest: (rest[0].name not in options.seed_names, -len(rest[1])))
     taken, ids = layout.names(), {}
     for mates, free in rests:
         whole = len(free) == len(mates.items)
@@ -62,7 +62,7 @@ def place_late(layout: Layout, late: Mapping[str, str], fresh: Result, options: 
     loose = {item.id: item for item in layout.result.ungrouped if item.id not in notes.placed}
     loose_texts = {duplicate_key(item.text) for item in loose.values()}
     loose |= waiting
-    seeds = {group.name: group for group in layout.result.groups if group.name in options.seed_groups}
+    seeds = {group.name: group for group in layout.result.groups if group.name in options.seed_names}
     taken = layout.names()
     for mates in fresh.groups:
         newcomers = [waiting[item.id] for item in mates.items if item.id in waiting]
@@ -151,7 +151,7 @@ def _adopt(
 
 
 def _is_open_seed(mates: Group, taken: set[str], options: Options) -> bool:
-    return mates.name in options.seed_groups and mates.name.casefold() not in taken
+    return mates.name in options.seed_names and mates.name.casefold() not in taken
 
 
 def _fewest(mates: Group, taken: set[str], options: Options) -> int:

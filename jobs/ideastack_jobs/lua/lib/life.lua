@@ -16,6 +16,11 @@ local function is_up_to_date(job)
   return job.final and job.result_epoch == job.epoch and job.covered >= job.last_add
 end
 
+-- A chat model is slow, so the room is shown our own grouping first.
+local function needs_a_last_draft(job)
+  return job.asks_chat and not (job.slow or job.final) and (job.covered < job.basis or job.result_epoch ~= job.epoch)
+end
+
 local function retry(job)
   job.failed = false
   redis.call('HDEL', key(job, 'content'), 'error')
@@ -61,12 +66,12 @@ local function plan_open(job, reached)
   end
   local stale = job.length > 0 and (job.covered < job.length or job.result_epoch ~= job.epoch)
   if stale and job.encoding == 0 and timing.groups_at_once(job, left) and reached(job.draft_at) then
-    need(job, 'draft', timing.grouping_queue(job), timing.grouping_work(job) + left)
+    need(job, 'draft', timing.grouping_queue(job, 'draft'), timing.grouping_work(job) + left)
   end
 end
 
 local function plan_closed(job)
-  if not job.final and job.covered == job.basis and job.result_epoch == job.epoch then
+  if not job.final and not job.asks_chat and job.covered == job.basis and job.result_epoch == job.epoch then
     job.final = true -- The draft covers every item that was on time.
     bump(job)
   end
@@ -77,7 +82,8 @@ local function plan_closed(job)
     need(job, 'encode', timing.encoding_queue(job, left), left)
   else
     cancel(job, 'encode')
-    if job.encoding == 0 then need(job, 'group', timing.grouping_queue(job), timing.grouping_work(job) + left) end
+    local step = needs_a_last_draft(job) and 'draft' or 'group'
+    if job.encoding == 0 then need(job, step, timing.grouping_queue(job, step), timing.grouping_work(job) + left) end
   end
 end
 

@@ -52,7 +52,7 @@ end
 
 -- What the scheduler has to know of the options.
 local function set_traits(job)
-  job.max_items, job.slow = args.max_items, args.slow
+  job.max_items, job.slow, job.asks_chat = args.max_items, args.slow, args.asks_chat
   job.options_work = timing.encoding_work(args.option_texts, args.option_bytes)
 end
 

@@ -44,8 +44,9 @@ function timing.encoding_queue(job, unencoded)
   return (unencoded > LIVE_BACKLOG or job.options_work > timing.STEP_WORK) and 'bulk' or 'live'
 end
 
-function timing.grouping_queue(job)
-  return (job.slow or timing.grouping_work(job) > timing.STEP_WORK) and 'bulk' or 'live'
+function timing.grouping_queue(job, step)
+  local waits_for_chat = job.asks_chat and step == 'group' and not (job.final and job.result_epoch == job.epoch)
+  return (job.slow or waits_for_chat or timing.grouping_work(job) > timing.STEP_WORK) and 'bulk' or 'live'
 end
 
 -- Whether a grouping step may encode the rest itself, which saves a turn in the queue.
@@ -55,7 +56,7 @@ end
 
 -- A step's priority, and the time that orders it among its owner's others of that priority.
 function timing.rank(job, step, since)
-  if step == 'draft' then return DRAFT, since end
+  if step == 'draft' and not job.closed then return DRAFT, since end
   if job.awaited and step ~= 'deliver' then return DEADLINE, job.deadline end
   return job.final and CHANGE or NEW, since
 end

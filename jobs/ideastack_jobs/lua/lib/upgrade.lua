@@ -38,6 +38,7 @@ local function upgrade(job)
   job.format, job.secret, job.batch_since = 2, redis.sha1hex(args.secret .. job.id), now
   job.encoding, job.progress, job.options_work, job.hook_pause, job.draft_at = 0, 0, 0, 0, job.draft_at or 0
   job.awaited, job.hook_gone, job.authored, job.tally = job.awaited or not job.closed, false, false, 0
+  job.asks_chat = false
   add_to_list(job, math.min(now, job.expires - job.retention))
   job.chunks, job.chunks_done, job.waiting, job.unsent, job.unsent_since = nil, nil, nil, nil, nil
   if job.status == 'queued' or job.status == 'running' then set_backlog(job, 'SADD') end

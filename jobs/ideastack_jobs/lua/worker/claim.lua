@@ -32,9 +32,10 @@ local function prepare(job, name, step)
     return 'encode:' .. step.start .. ':' .. stop
   end
   job.handed = math.min(job.handed, step.start or job.handed)
-  if not timing.groups_at_once(job, unencoded(job)) or step.queue ~= timing.grouping_queue(job) then return nil end
+  if not timing.groups_at_once(job, unencoded(job)) or step.queue ~= timing.grouping_queue(job, name) then return nil end
   if name == 'draft' then
-    local waits = job.closed or (step.queue == 'live' and in_the_way(step.work))
+    local waits = step.queue == 'live' and in_the_way(step.work)
+    if job.closed then waits = not needs_a_last_draft(job) end
     job.draft_at = timing.draft_time(now, not waits and timing.grouping_work(job))
     if waits then return nil end
   elseif is_up_to_date(job) or job.encoding > 0 then

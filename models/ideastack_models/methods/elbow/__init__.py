@@ -27,7 +27,7 @@ def group(corpus: Corpus, options: Options) -> Grouping:
 def group_with(weights: Weights, corpus: Corpus, options: Options) -> Grouping:
     answers = Answers(corpus, weights.probes)
     labels = cluster(answers, np.arange(len(answers)), weights)
-    seeds = distinct_seeds(options.seed_groups)
+    seeds = distinct_seeds(options.seed_names)
     labels = at_level(answers, labels, claim(answers, labels, seeds), len(seeds), options)
     return Grouping(labels[answers.of_text], dict(enumerate(seeds)))
 

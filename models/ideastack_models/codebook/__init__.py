@@ -1,0 +1,1 @@
+"""Coding answers by the examples of seeded groups."""
