@@ -7,6 +7,7 @@ from typing import Any, Self
 
 from pydantic import Field, PrivateAttr
 
+from ideastack_formats.codebooks import as_seeds
 from ideastack_formats.items import MAX_ITEMS, Item
 from ideastack_formats.problems import IdeastackError
 from ideastack_formats.shape import Output, optional
@@ -88,6 +89,10 @@ class Result(Output):
             for id in ids
         }
         return [indexes.get(id, -1) for id in self.ids]
+
+    def codebook(self) -> list[dict[str, Any]]:
+        """The groups as a later job's `seed_groups`: each a name, and its distinct texts as examples."""
+        return as_seeds((group.name, [item.text for item in group.items]) for group in self.groups)
 
     @property
     def is_of_words(self) -> bool:
