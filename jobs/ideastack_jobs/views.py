@@ -19,7 +19,7 @@ from ideastack_jobs.state import Room, State
 Reader = Literal["owner", "screen", "anybody"]
 
 _FIELDS = "id", "status", "version", "deadline", "expires_at", "progress", "prompt", "voting"
-_OPTIONS = "method", "detail"
+_OPTIONS = "method", "detail", "themes", "mentions"
 _JOIN = "ideas", "votes", "locked", "joined", "sent", "next"
 _GROUP = "id", "name", "cohesion", "selected", "votes"
 _DETAILS = "dendrogram", "suggestions", "axes", "chart", "before", "words"
@@ -136,7 +136,10 @@ def _scores(record: Record, earned: Counter[str], reader: Reader) -> dict[str, i
 
 def _without_ids(result: dict[str, Any], secret: str) -> dict[str, Any]:
     def shown(items: list[dict[str, Any]]) -> list[dict[str, Any]]:
-        return [{"id": opaque(item["id"], secret), **_only(item, "text", "votes")} for item in items]
+        return [{"id": opaque(item["id"], secret), **_only(item, "text", "votes", "also")} for item in items]
+
+    def theme(stored: dict[str, Any]) -> dict[str, Any]:
+        return _only(stored, "name", "groups") | {"items": sorted(opaque(id, secret) for id in stored["items"])}
 
     details = _only(result["details"], *_DETAILS)
     if "after" in result["details"]:
@@ -150,6 +153,7 @@ def _without_ids(result: dict[str, Any], secret: str) -> dict[str, Any]:
         # The owner's order is that of the ids.
         "ungrouped": sorted(shown(result["ungrouped"]), key=lambda item: item["text"].casefold()),
         "details": details,
+        **({"themes": [theme(each) for each in result["themes"]]} if "themes" in result else {}),
     }
 
 

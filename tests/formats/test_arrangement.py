@@ -8,7 +8,7 @@ from ideastack_formats.edits import Edit
 from ideastack_formats.items import Item
 from ideastack_formats.options import Options
 from ideastack_formats.problems import IdeastackError
-from ideastack_formats.results import Group, Result
+from ideastack_formats.results import Group, Result, Theme
 
 
 def result(*groups, ungrouped="", name=None):
@@ -242,3 +242,50 @@ def test_an_edit_too_old_to_undo_still_keeps_its_group():
         arrangement.edit(Edit(undo="0"))
     arrangement.regroup(result("abcde"), Options())
     assert shape(arrangement)["g1"] == ("No. 0", "abc")
+
+
+def themed(*themes, also=None):
+    """Each theme is a list of groups' letters; a single letter is a loose answer."""
+    fresh = result(
+        *(each for theme in themes for each in theme if len(each) > 1),
+        ungrouped="".join(each for theme in themes for each in theme if len(each) == 1),
+    )
+    for group in fresh.groups:
+        group.id = f"new {group.items[0].id}"
+    fresh.themes = [
+        Theme(
+            name=theme[0][0] * 3,
+            groups=[f"new {e[0]}" for e in theme if len(e) > 1],
+            items=[e for e in theme if len(e) == 1],
+        )
+        for theme in themes
+    ]
+    for id, item in Arrangement(fresh).items().items() if also else ():
+        item.also = [f"new {head}" for head in also.get(id, "")]
+    return fresh
+
+
+@given(st.lists(CHANGES, max_size=4), st.sets(st.sampled_from("abcdef")))
+def test_themes_and_mentions_stay_whole_through_edits_and_withdrawals(changes, withdrawn):
+    arrangement = Arrangement()
+    arrangement.regroup(themed(["abc"], ["de", "f"], also={"a": "d", "f": "ad"}), Options(mentions=True))
+    for moves, _, _ in changes:
+        to = {id: [item for item, target in moves.items() if target == id] for id in moves.values()}
+        groups = [{"id": id, "items": items} for id, items in to.items() if id != "out"]
+        arrangement.edit(Edit(groups=groups, ungrouped=to.get("out", [])))
+    arrangement.withdraw(withdrawn)
+    themes, homes = arrangement.result.themes, arrangement.homes()
+    assert sorted(id for theme in themes for id in theme.groups) == sorted(arrangement.groups())
+    assert sorted(id for theme in themes for id in theme.items) == sorted(loose(arrangement))
+    assert all(theme.name and theme.name[0] not in withdrawn for theme in themes)
+    for id, item in arrangement.items().items():
+        assert set(item.also) <= arrangement.groups().keys() - {id in homes and homes[id].id}
+
+
+def test_a_mention_follows_a_merge_and_a_late_answer_gets_a_theme_and_mentions():
+    arrangement, options = Arrangement(), Options(mentions=True)
+    arrangement.regroup(themed(["abc"], ["de", "fg"], also={"a": "d"}), options)
+    arrangement.edit(Edit(groups=[{"id": "g3", "items": ["d", "e"]}]))
+    arrangement.add_late({"x": "xxx"}, themed(["abc"], ["de", "fg", "x"], also={"x": "a"}), options)
+    assert (arrangement.items()["a"].also, arrangement.items()["x"].also) == (["g3"], ["g1"])
+    assert [(theme.groups, theme.items) for theme in arrangement.result.themes] == [(["g1"], []), (["g3"], ["x"])]

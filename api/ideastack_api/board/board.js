@@ -5,9 +5,9 @@ import { $, setChildren } from "./dom.js";
 import { atLanding, withFlight } from "./flight.js";
 import { announce, counted } from "./notices.js";
 import { placesOf } from "./places.js";
-import { holdsWords, isEditable, keysOf, round } from "./round.js";
+import { groupOf, holdsWords, isEditable, keysOf, round } from "./round.js";
 import { unsavedChanges } from "./saving.js";
-import { drawStack, keyOn } from "./stack.js";
+import { drawStack, drawTheme, keyOn } from "./stack.js";
 
 const STACKS_A_PAGE = 36;
 const FIRST_CARDS = 7;
@@ -26,6 +26,7 @@ function reset() {
     stacks: STACKS_A_PAGE,
     opened: new Map(), // Further cards shown, by stack.
     landed: new Set(), // Cards that this host has moved. They show wherever they are.
+    folded: new Set(), // Themes, by name.
     order: [],
     found: [],
     drawn: new Map(),
@@ -72,14 +73,33 @@ function shown(stack, first, unsaved) {
   const isLeaving = (key) => unsaved.some((change) => !change.refused && change.cards?.includes(key));
   return {
     ...Object.assign({ ...stack }, ...labels),
-    cards: cards.map(({ key, text, count, votes, arriving }) => {
-      return { key, text, count, votes, arriving, picked: !arriving && round.picked.has(key), unsaved: isLeaving(key) };
+    cards: cards.map(({ key, text, count, votes, also, arriving }) => {
+      const further = also?.map((id) => groupOf(id)?.name).join(", ");
+      return {
+        key,
+        text,
+        count,
+        votes,
+        further,
+        arriving,
+        picked: !arriving && round.picked.has(key),
+        unsaved: isLeaving(key),
+      };
     }),
     hidden: stack.cards.length - cards.length,
     editable: isEditable(),
     pickable: !holdsWords(),
     unsaved: labels.length > 0,
   };
+}
+
+/** A search shows what it finds, in any theme. */
+const isFolded = (theme) => !view.words.length && view.folded.has(theme?.name);
+const themeSize = (at, stacks) => stacks.reduce((sum, stack) => sum + (stack.theme === at ? stack.size : 0), 0);
+
+export function toggleFolded(name) {
+  if (!view.folded.delete(name)) view.folded.add(name);
+  draw();
 }
 
 function draw() {
@@ -99,8 +119,10 @@ function draw() {
     .filter((stack) => stack.cards.length);
   view.found = [...found, ...foundLoose];
   const hasLanded = (stack) => view.landed.size && stack.cards.some((card) => view.landed.has(card.key));
-  const inReach = found.filter((stack, at) => at < view.stacks || hasLanded(stack));
-  const rest = found.length - inReach.length;
+  const unfolded = found.filter((stack) => !isFolded(result.themes?.[stack.theme]));
+  if (result.themes) unfolded.sort((one, other) => one.theme - other.theme);
+  const inReach = unfolded.filter((stack, at) => at < view.stacks || hasLanded(stack));
+  const rest = unfolded.length - inReach.length;
   const unsaved = unsavedChanges();
   const paged = grouped.length > STACKS_A_PAGE;
   const large = grouped.reduce((sum, stack) => sum + stack.cards.length, loose.cards.length) > MOST_IN_FLIGHT;
@@ -108,16 +130,22 @@ function draw() {
   const redraw = () => {
     const earlier = view.drawn;
     view.drawn = new Map();
-    const drawn = (stack) => {
+    const drawn = (stack, draw = drawStack) => {
       const looks = JSON.stringify(stack);
-      view.drawn.set(looks, earlier.get(looks) ?? drawStack(stack));
+      view.drawn.set(looks, earlier.get(looks) ?? draw(stack));
       return view.drawn.get(looks);
     };
     $("board").classList.toggle("draft", !result.final);
     $("board").classList.toggle("large", large);
+    const under = (theme, at) => {
+      const heading = { theme: theme.name, size: themeSize(at, found), folded: isFolded(theme) };
+      const members = inReach.filter((stack) => stack.theme === at);
+      if (!members.length && !(heading.folded && found.some((stack) => stack.theme === at))) return [];
+      return [drawn(heading, drawTheme), ...members.map((stack) => drawn(shown(stack, FIRST_CARDS, unsaved)))];
+    };
     setChildren(
       $("stacks"),
-      inReach.map((stack) => drawn(shown(stack, FIRST_CARDS, unsaved))),
+      result.themes?.flatMap(under) ?? inReach.map((stack) => drawn(shown(stack, FIRST_CARDS, unsaved))),
     );
     setChildren(
       $("loose"),
@@ -137,7 +165,7 @@ function draw() {
 
 function keepingFocus(redraw) {
   const focused = document.activeElement;
-  const stack = $("board").contains(focused) && focused.closest(".stack");
+  const stack = $("board").contains(focused) && focused.closest(".stack, .theme");
   redraw();
   if (!stack || document.activeElement === focused) return;
   const same = `[data-key="${CSS.escape(focused.dataset.key ?? "")}"]`;

@@ -18,9 +18,9 @@ export const isTray = (id) => id === "ungrouped" || id === "hidden";
 
 export function fold(items, counts) {
   const cards = new Map();
-  for (const { id, text, author, votes } of items) {
+  for (const { id, text, author, votes, also } of items) {
     const key = keyOf(text);
-    if (!cards.has(key)) cards.set(key, { key, text, votes, ids: [], authors: [], count: 0 });
+    if (!cards.has(key)) cards.set(key, { key, text, votes, also, ids: [], authors: [], count: 0 });
     const card = cards.get(key);
     card.ids.push(id);
     if (author) card.authors.push(author);
@@ -36,9 +36,19 @@ export function stacks(result) {
   if (!stacksOf.has(result)) {
     const { before, suggestions } = result.details;
     const counts = before && new Map(before.map(({ word, count }) => [word, count]));
+    const themes = new Map(result.themes?.flatMap(({ groups }, at) => groups.map((id) => [id, at])));
     const stack = ({ id, name, selected, votes, items }) => {
       const cards = fold(items, counts);
-      return { id, name, selected, votes, cards, size: sizeOf(cards), related: suggestions?.[id] ?? [] };
+      return {
+        id,
+        name,
+        selected,
+        votes,
+        cards,
+        theme: themes.get(id),
+        size: sizeOf(cards),
+        related: suggestions?.[id] ?? [],
+      };
     };
     const grouped = result.groups.map(stack);
     const loose = stack({ id: "ungrouped", name: "Ungrouped", items: result.ungrouped });

@@ -8,7 +8,7 @@ import { announce, counted, showFailure } from "./notices.js";
 import { accept, groupOf, pick, round } from "./round.js";
 import { save } from "./saving.js";
 
-const SHARED_OPTIONS = ["model", "ignore", "naming", "name_size", "moderate", "blocklist"];
+const SHARED_OPTIONS = ["model", "ignore", "naming", "name_size", "moderate", "blocklist", "themes", "mentions"];
 const WITHDRAWALS_AT_ONCE = 4;
 
 /** The items' ids that a reader without a key sees are not the owner's, so a request with those has to be made anew. */
@@ -98,22 +98,29 @@ function unpick(cards) {
   pick([...round.picked].filter((key) => !gone.has(key)));
 }
 
+export const setThemes = (themes) => regroup(() => ({ themes }));
 export const setDetail = (detail) => regroup(() => ({ detail }));
 
 /** A method refuses another's options, so they wait here until it is chosen again. */
 export function setMethod(method) {
   return regroup((job) => {
     const cleared = Object.keys(ownOptions(job)).map((name) => [name, null]);
-    return { ...Object.fromEntries(cleared), ...recall(`${job.id}.options.${method}`), method };
+    return { ...Object.fromEntries(cleared), ...waiting(job.id, method), method };
   });
 }
+
+/** The chat model mends the default method's groups, so the two have the same options. */
+const shelfOf = (id, method = "elbow") => `${id}.options.${method.replace("chat", "elbow")}`;
+const shelves = new Map(); // A codebook may be too large for the browser's storage.
+const waiting = (id, method) => shelves.get(shelfOf(id, method)) ?? recall(shelfOf(id, method));
 
 const ownOptions = (job) =>
   Object.fromEntries(Object.entries(job.options).filter(([name]) => !SHARED_OPTIONS.includes(name)));
 
 round.addEventListener("job", () => {
   const { id, options } = round.job;
-  remember(`${id}.options.${options.method ?? "elbow"}`, ownOptions(round.job));
+  shelves.set(shelfOf(id, options.method), ownOptions(round.job));
+  remember(shelfOf(id, options.method), ownOptions(round.job));
 });
 
 function regroup(optionsFor) {

@@ -28,22 +28,24 @@ function describe(job) {
     fileOf(job) || $("export-file").files.length
       ? "Your file's rows and columns, with each answer's stack added."
       : `${again || "A"} row for each answer, with its stack.`;
+  $("export-segments").hidden = !(fileOf(job) || $("export-file").files.length);
   $("export-source").hidden = Boolean(fileOf(job));
 }
 
 async function download() {
   const job = round.id;
-  $("export-file").value = "";
+  $("export-file").value = $("export-by").value = "";
   describe(job);
   const format = await ask($("export-dialog"));
   if (!format) return;
   const file = fileOf(job) || $("export-file").files[0];
-  const fields = { format, ...(file && { file, ...recall(`${job}.source`)?.choices }) };
+  const by = file && ["xlsx", "markdown"].includes(format) && $("export-by").value.trim();
+  const fields = { format, ...(by && { by }), ...(file && { file, ...recall(`${job}.source`)?.choices }) };
   $("exporting").hidden = false;
   const response = await request("POST", `${jobPath(job)}/export`, form(fields));
   const href = URL.createObjectURL(await response.blob());
   const stem = file ? `${file.name.replace(/\.[^.]*$/, "")}-groups` : "groups";
-  element("a", { href, download: `${stem}.${format}` }).click();
+  element("a", { href, download: `${stem}.${format.replace("markdown", "md")}` }).click();
   setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MS);
 }
 

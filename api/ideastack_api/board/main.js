@@ -1,6 +1,7 @@
 // The host's board. Each module attaches itself to its part of the page.
 
 import "./board.js";
+import "./chart.js";
 import "./dragging.js";
 import "./exporting.js";
 import "./keyboard.js";

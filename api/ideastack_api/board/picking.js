@@ -1,6 +1,6 @@
 // Picking cards and acting on them: all that dragging does, by tap or by keyboard.
 
-import { foundIn, showMoreOf } from "./board.js";
+import { foundIn, showMoreOf, toggleFolded } from "./board.js";
 import { hasWords, idsOfCards, searchWords } from "./cards.js";
 import { move, select, withdraw } from "./changes.js";
 import { $, ask, element } from "./dom.js";
@@ -68,6 +68,7 @@ $("board").addEventListener("click", ({ target }) => {
   const card = target.closest(".card[role=option]");
   if (card) togglePicked([keyOn.get(card)]);
   else if (target.matches("button.size")) togglePicked(foundIn(id));
+  else if (target.closest(".fold")) toggleFolded(target.closest(".fold").value);
   else if (target.matches(".star")) select(id, target.ariaPressed !== "true");
   else if (target.matches(".more")) showMoreOf(id);
   else if (target.matches(".name[role=button]")) startRenaming(target, id);

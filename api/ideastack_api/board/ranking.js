@@ -11,10 +11,10 @@ export function ranking(result) {
 }
 
 /** List items for pairs of a name and a number, the highest first, each with a bar. */
-export function bars(pairs) {
+export function bars(pairs, longest = pairs[0]?.[1], inWords = String) {
   return pairs.map(([name, number]) => {
-    const row = element("li", {}, element("span", { dir: "auto" }, name), element("b", {}, String(number)));
-    row.style.setProperty("--share", number / (pairs[0][1] || 1));
+    const row = element("li", {}, element("span", { dir: "auto" }, name), element("b", {}, inWords(number)));
+    row.style.setProperty("--share", number / (longest || 1));
     return row;
   });
 }

@@ -37,9 +37,21 @@ export function drawStack({ id, name, selected, votes, size, cards, hidden, rela
   return section;
 }
 
+export function drawTheme({ theme, size, folded }) {
+  const control = {
+    type: "button",
+    class: "fold",
+    value: theme,
+    "aria-expanded": !folded,
+    "data-key": `theme ${theme}`,
+  };
+  const button = element("button", control, element("bdi", {}, theme), element("small", {}, figure(size)));
+  return element("h2", { class: "theme" }, button);
+}
+
 const drawVotes = (votes) => votes > 0 && element("span", { class: "votes" }, counted(votes, "vote"));
 
-function drawCard({ key, text, count, votes, picked, arriving, unsaved }, at, editable, pickable) {
+function drawCard({ key, text, count, votes, further, picked, arriving, unsaved }, at, editable, pickable) {
   const option = { role: "option", "aria-selected": picked, tabindex: at ? -1 : 0, draggable: editable };
   const state = arriving ? { "aria-hidden": true } : pickable && option;
   const card = element(
@@ -48,6 +60,7 @@ function drawCard({ key, text, count, votes, picked, arriving, unsaved }, at, ed
     element("span", { class: text.trim() ? "text" : "text blank", dir: "auto" }, text.trim() || "(blank)"),
     count > 1 && element("span", { class: "count", dir: "ltr" }, `×${figure(count)}`),
     drawVotes(votes),
+    further && element("small", { class: "also" }, "Also: ", element("bdi", {}, further)),
   );
   keyOn.set(card, key);
   return card;

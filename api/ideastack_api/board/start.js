@@ -1,6 +1,7 @@
 // The first page: asks a room, or makes a job from a paste or a file.
 
 import { call } from "./api.js";
+import { chosenOptions } from "./codebook.js";
 import { $ } from "./dom.js";
 import { playExample } from "./example.js";
 import { keepSource } from "./exporting.js";
@@ -13,7 +14,8 @@ async function submit() {
   const table = await (hasFile() ? readFile() : readPaste($("answers").value));
   if (!table) return;
   if (!table.items) throw new Error("Choose the column that holds the answers.");
-  const job = await call("POST", "v1/jobs", { items: table.items, prompt: $("question").value.trim() || null });
+  const [prompt, options] = [$("question").value.trim() || null, await chosenOptions()];
+  const job = await call("POST", "v1/jobs", { items: table.items, prompt, options });
   if (table.source) keepSource(job.id, table.source);
   // The next answers are to another question.
   $("new-job").reset();
@@ -22,7 +24,7 @@ async function submit() {
 }
 
 async function ask() {
-  await askTheRoom($("question").value, $("seconds").value, { join: {} });
+  await askTheRoom($("question").value, $("seconds").value, { join: {}, options: await chosenOptions() });
   $("question").value = "";
 }
 

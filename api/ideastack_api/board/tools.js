@@ -1,6 +1,6 @@
 // The slider, the menu of methods, undo, and a method's picture.
 
-import { setDetail, setMethod, undo } from "./changes.js";
+import { setDetail, setMethod, setThemes, undo } from "./changes.js";
 import { $ } from "./dom.js";
 import { round } from "./round.js";
 
@@ -33,12 +33,14 @@ function regroupsOn(control, regroup) {
 
 function showControls() {
   const { job } = round;
-  const { method = "elbow", detail = 0 } = job?.options ?? {};
+  const { method = "elbow", detail = 0, themes = false } = job?.options ?? {};
   $("tools").hidden = !job;
   if (!pending.has($("method"))) $("method").value = method;
   if (!pending.has($("detail"))) $("detail").value = detail;
   $("detail").ariaValueText = DETAILS[Number($("detail").value) + 2];
-  $("detail-control").hidden = method !== "elbow";
+  $("detail-control").hidden = !["elbow", "chat"].includes(method);
+  $("themes").ariaPressed = themes;
+  $("themes").hidden = method === "topics";
   $("undo").ariaDisabled = !round.history.length; // Not `disabled`, which would drop the focus.
   $("export").disabled = !job?.result?.final;
 }
@@ -62,6 +64,7 @@ function showPicture() {
 
 regroupsOn($("detail"), (value) => setDetail(Number(value)));
 regroupsOn($("method"), setMethod);
+$("themes").onclick = () => setThemes($("themes").ariaPressed === "true" ? null : true);
 $("undo").onclick = undo;
 round.addEventListener("enter", () => {
   pending.forEach(clearTimeout);

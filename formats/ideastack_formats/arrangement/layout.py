@@ -89,6 +89,10 @@ class Layout:
                 del generated[id]
                 if group and group.items and group.name == earlier:
                     self.generate_name(group, self.names(), name)
+        if themes := self.notes.themes:
+            shown = [*(item for group in self.result.groups for item in group.items), *self.result.ungrouped]
+            for item in gone:
+                themes.names = [name_without(item.text, name, shown) for name in themes.names]
         details = self.result.details
         self.result.details = {name: value for name, value in details.items() if isinstance(value, int | float)}
 

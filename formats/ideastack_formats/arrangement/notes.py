@@ -38,6 +38,17 @@ class Trace(Output):
     duplicates: bool
 
 
+class Themes(Output):
+    names: list[str]  # Blank once the answers that it quoted are gone.
+    of_item: dict[str, int]
+    of_group: dict[str, int]
+
+
+class Mentions(Output):
+    of_item: dict[str, list[str]]  # The further groups.
+    heads: dict[str, str]  # By group: an item to find it by once it is merged into another.
+
+
 class Notes(Output):
     last_group: int = 0  # Ids run from g1 to this, and are never given out again.
     kept: dict[str, set[str]] = Field(default_factory=dict)  # The host's groups, and the edits that made them so.
@@ -46,6 +57,8 @@ class Notes(Output):
     generated: dict[str, str] = Field(default_factory=dict)  # A group with any other name was named by the host.
     cohesions: dict[str, float] = Field(default_factory=dict)  # Of groups that the host changed, for an undo.
     traces: dict[str, Trace] = Field(default_factory=dict)  # By the edit's id, oldest first.
+    themes: Themes | None = None
+    mentions: Mentions | None = None
     of_words: bool = False  # The groups hold the items' words.
     shelved: Result | None = None  # Meanwhile, the items as the host had them.
 

@@ -9,7 +9,8 @@ from ideastack_formats.options import Options
 from ideastack_formats.results import Group, Result
 
 
-def regroup(layout: Layout, fresh: Result, options: Options) -> None:
+def regroup(layout: Layout, fresh: Result, options: Options) -> dict[str, str]:
+    """Gives the id that each fresh group has now, if it is there."""
     notes = layout.notes
     earlier = Layout(notes.shelved or (Layout() if notes.of_words else layout).result, notes)
     is_corrected = bool(notes.kept or notes.placed or notes.traces)
@@ -44,6 +45,7 @@ def regroup(layout: Layout, fresh: Result, options: Options) -> None:
     if pinned:
         layout.tidy()
     _forget_vanished(layout)
+    return ids
 
 
 def place_late(layout: Layout, late: Mapping[str, str], fresh: Result, options: Options) -> None:
