@@ -1,4 +1,4 @@
-"""The routes that read and write tables. Neither stores a file."""
+"""The routes that read and write tables. None stores a file."""
 
 from collections.abc import Callable
 from importlib import import_module
@@ -14,7 +14,9 @@ from ideastack_formats.items import MAX_BYTES
 from ideastack_formats.jobs import Job
 from ideastack_formats.problems import IdeastackError, validating
 from ideastack_formats.tables import MEDIA_TYPES, Choices, read_table, write_result
-from ideastack_formats.tables.uploads import Export, TableContents, read_upload
+from ideastack_formats.tables.codebooks import read_codebook
+from ideastack_formats.tables.uploads import Export, SeedGroups, TableContents, read_upload
+from ideastack_formats.tables.writing import check_by
 from ideastack_jobs.views import job_of
 
 SMALL_FILE = 2**18
@@ -36,6 +38,7 @@ def prepare_tables() -> None:
     for module in "workbooks", "spreadsheets":
         import_module(f"ideastack_formats.tables.{module}")
     Job.model_rebuild()
+    SeedGroups.model_rebuild()
     read_upload(b"id,answer\n1,one", "first.csv", Choices()).model_dump_json()
 
 
@@ -52,11 +55,23 @@ def read_file() -> Response:
     Lines, CSV, TSV, xlsx, JSON or JSON Lines, by the suffix of the file's name.
     A refusal has a `preview` too, if the file's rows could be read.
     """
-    choices = _fields(Choices)
-    if "file" not in request.files:
-        raise IdeastackError("Send a multipart form with a file, as `curl -F file=@answers.csv` does", field="file")
-    file = _file()
+    choices, file = _fields(Choices), _file()
     return json_reply(_aside(lambda: read_upload(*file, choices).model_dump_json().encode()))
+
+
+@operation(tables, "POST /v1/codebooks", takes=_form(Choices, "file"), gives={200: SeedGroups})
+def read_codebook_file() -> Response:
+    """Read an earlier export as a codebook
+
+    Or a table with the columns `code` and `example`. The reply can be sent as a job's `options`.
+    """
+    choices, file = _fields(Choices), _file()
+
+    def read() -> bytes:
+        seeds = read_codebook(*file, choices).seeds()
+        return SeedGroups.model_validate({"seed_groups": seeds}).model_dump_json().encode()
+
+    return json_reply(_aside(read))
 
 
 @operation(
@@ -69,17 +84,21 @@ def export_job(id: str) -> Response:
     """Export a job's items and groups
 
     Given the `file` that the job was made from, the reply is that table with the groups added.
+    `markdown` is a summary of counts and shares, which xlsx has as its second sheet.
     """
     export = _fields(Export)
     record, file = store().read(id, owner()), _file() if "file" in request.files else None
+    if export.by:
+        check_by(export.format, has_table=file is not None)
 
     def write() -> bytes:
         result = job_of(record).result
         if not result or not result.final:
             raise IdeastackError("There is no final result to export yet", status=409)
-        return write_result(result, export.format, file and read_table(*file, export))
+        return write_result(result, export.format, file and read_table(*file, export), by=export.by)
 
-    headers = {"Content-Disposition": f"attachment; filename=groups.{export.format}", "Cache-Control": "no-store"}
+    suffix = "md" if export.format == "markdown" else export.format
+    headers = {"Content-Disposition": f"attachment; filename=groups.{suffix}", "Cache-Control": "no-store"}
     return Response(_aside(write), mimetype=MEDIA_TYPES[export.format], headers=headers)
 
 
@@ -96,6 +115,8 @@ def _fields(shape: type[Shape]) -> Shape:
 
 
 def _file() -> tuple[bytes, str]:
+    if "file" not in request.files:
+        raise IdeastackError("Send a multipart form with a file, as `curl -F file=@answers.csv` does", field="file")
     file = request.files["file"]
     return file.read(), file.filename or ""
 

@@ -12,7 +12,15 @@ from ideastack_formats.problems import IdeastackError
 from ideastack_formats.results import Result
 from ideastack_formats.tables import Format, Table, write_result
 
-FORMATS = {".txt": "table", ".json": "json", ".csv": "csv", ".tsv": "csv", ".xlsx": "xlsx", ".svg": "svg"}
+FORMATS = {
+    ".txt": "table",
+    ".json": "json",
+    ".csv": "csv",
+    ".tsv": "csv",
+    ".xlsx": "xlsx",
+    ".md": "markdown",
+    ".svg": "svg",
+}
 PICTURES = {"ward": "dendrogram", "topics": "chart"}
 
 
@@ -24,7 +32,9 @@ class Destination:
     format: str
 
     @classmethod
-    def checked(cls, path: Path | None, format: str | None, source: str, method: str | None) -> Self:
+    def checked(
+        cls, path: Path | None, format: str | None, source: str, codebook: str | None, method: str | None
+    ) -> Self:
         """Refuse now what would fail after the work is done."""
         path = None if path == Path("-") else path
         format = format or (FORMATS.get(path.suffix.lower()) if path else "table")
@@ -37,17 +47,19 @@ class Destination:
                 raise IdeastackError("A terminal cannot show xlsx; name a file", field="--output")
         elif _is_source(path, source):
             raise IdeastackError("This is the input file; choose another name", field="--output")
+        elif codebook and _is_source(path, codebook):
+            raise IdeastackError("This is the codebook; choose another name", field="--output")
         elif not os.access(path if path.exists() else path.parent, os.W_OK):
             raise IdeastackError(f"The folder of {str(path)!r} is missing, or it is read-only", field="--output")
         return cls(path, format)
 
-    def write(self, result: Result, table: Table) -> None:
+    def write(self, result: Result, table: Table, by: str | None = None) -> None:
         terminal = self.path is None and sys.stdout.isatty()
         if self.format == "table":
             text = draw_table(result, shutil.get_terminal_size().columns if terminal else None)
             data = text.encode((terminal and sys.stdout.encoding) or "utf-8", "backslashreplace")
         else:
-            data = self._picture(result) if self.format == "svg" else self._file(result, table)
+            data = self._picture(result) if self.format == "svg" else self._file(result, table, by)
             if terminal:
                 data = without_controls(data.decode("utf-8-sig").replace("\r\n", "\n")).encode()
         if self.path is None:
@@ -59,9 +71,9 @@ class Destination:
         except OSError as error:
             raise IdeastackError(f"Cannot write {str(self.path)!r}: {error.strerror}", field="--output") from None
 
-    def _file(self, result: Result, table: Table) -> bytes:
+    def _file(self, result: Result, table: Table, by: str | None) -> bytes:
         tabs = self.path is not None and self.path.suffix.lower() == ".tsv"
-        return write_result(result, cast(Format, self.format), table, "\t" if tabs else None)
+        return write_result(result, cast(Format, self.format), table, "\t" if tabs else None, by)
 
     @staticmethod
     def _picture(result: Result) -> bytes:

@@ -7,7 +7,8 @@ from collections.abc import Iterator, Sequence
 from rich.cells import cell_len, chop_cells, set_cell_size
 
 from ideastack_formats.items import Item
-from ideastack_formats.results import Result
+from ideastack_formats.results import Group, Result
+from ideastack_formats.summary import UNGROUPED
 
 NAME_WIDTH = 32
 NARROWEST_TEXT = 20
@@ -16,7 +17,7 @@ SHOWN_TOPICS = 50
 # Whatever a terminal would obey: control characters, and the marks that reverse the text after them.
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
-Block = tuple[str, int, list[str]]  # A name, a figure and the lines beside them.
+Block = tuple[str, int, list[str]]  # A name, a figure and the lines beside them. A theme's heading has no lines.
 
 
 def without_controls(text: str) -> str:
@@ -32,14 +33,33 @@ def draw_table(result: Result, width: int | None = None) -> str:
         total = f"{len(blocks)} of {_counted(len(topics), 'topic')}; json and xlsx have them all"
     else:
         heading = ("Group", "Size", "Answers")
-        blocks = [(group.name, len(group.items), _folded(group.items)) for group in result.groups]
-        answers = sum(size for _, size, _ in blocks) + len(result.ungrouped)
-        total = f"{_counted(answers, 'answer')}: {_counted(len(blocks), 'group')}, {len(result.ungrouped):,} ungrouped"
-        if result.ungrouped:
-            blocks.append(("(ungrouped)", len(result.ungrouped), _folded(result.ungrouped)))
+        blocks = _themed(result) if result.themes else _blocks(result.groups, result.ungrouped)
+        answers = sum(len(group.items) for group in result.groups) + len(result.ungrouped)
+        themes = f"{_counted(len(result.themes), 'theme')}, " if result.themes else ""
+        groups = _counted(len(result.groups), "group")
+        total = f"{_counted(answers, 'answer')}: {themes}{groups}, {len(result.ungrouped):,} ungrouped"
     if result.hidden:
         total += f"; {len(result.hidden):,} more hidden"
     return "\n".join([*_lines(heading, blocks, width), "", total, ""])
+
+
+def _blocks(groups: Sequence[Group], loose: Sequence[Item]) -> list[Block]:
+    blocks = [(group.name, len(group.items), _folded(group.items)) for group in groups]
+    return [*blocks, (UNGROUPED, len(loose), _folded(loose))] if loose else blocks
+
+
+def _themed(result: Result) -> list[Block]:
+    groups, loose = {group.id: group for group in result.groups}, {item.id: item for item in result.ungrouped}
+    sections = [
+        (theme.name, _blocks([groups.pop(id) for id in theme.groups], [loose.pop(id) for id in theme.items]))
+        for theme in result.themes or ()
+    ]
+    sections.append(("(no theme)", _blocks(list(groups.values()), list(loose.values()))))
+    headed: list[Block] = []
+    for name, blocks in sections:
+        if blocks:
+            headed += [(name, sum(size for _, size, _ in blocks), []), *blocks]
+    return headed
 
 
 def _counted(count: int, noun: str) -> str:
@@ -57,7 +77,8 @@ def _one_line(text: str) -> str:
 
 def _lines(heading: tuple[str, str, str], blocks: list[Block], width: int | None) -> Iterator[str]:
     names = [_one_line(name) for name, _, _ in blocks]
-    name_width = min(max(map(cell_len, [heading[0], *names])), NAME_WIDTH, max((width or 999) // 3, len(heading[0])))
+    beside = [name for name, (_, _, texts) in zip(names, blocks, strict=True) if texts]
+    name_width = min(max(map(cell_len, [heading[0], *beside])), NAME_WIDTH, max((width or 999) // 3, len(heading[0])))
     size_width = max([len(heading[1]), *(len(f"{size:,}") for _, size, _ in blocks)])
     indent = " " * (name_width + size_width + 4)
     room = width and max(width - len(indent), NARROWEST_TEXT)
@@ -65,8 +86,10 @@ def _lines(heading: tuple[str, str, str], blocks: list[Block], width: int | None
     yield f"{'─' * name_width}  {'─' * size_width}  {'─' * NARROWEST_TEXT}"
     spaced = any(len(texts) > 1 for _, _, texts in blocks)
     for at, (name, (_, size, texts)) in enumerate(zip(names, blocks, strict=True)):
-        if at and spaced:
+        if at and (spaced or not texts):
             yield ""
+        if not texts:
+            yield from _wrapped(f"══ {name} ({size:,}) ══", width)
         short = set_cell_size(name, name_width - 1) + "…" if cell_len(name) > name_width else name
         margin = f"{set_cell_size(short, name_width)}  {size:>{size_width},}  "
         for text in texts:

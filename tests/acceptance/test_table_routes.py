@@ -123,6 +123,31 @@ def test_an_export_needs_no_file_and_takes_its_format_in_any_way(api):
     assert api.post(f"{job}/export", data={"format": "pdf"}).json()["field"] == "format"
 
 
+def test_a_summary_is_exported_as_markdown_and_by_a_column(api):
+    job = job_from(api, SURVEY)
+    response = upload(api, f"{job}/export", SURVEY, format="markdown", by="id")
+    assert "| Share (n=3) | id: 1 (n=1) |" in response.text
+    assert response.headers["Content-Type"] == "text/markdown; charset=utf-8"
+    assert response.headers["Content-Disposition"] == "attachment; filename=groups.md"
+    assert upload(api, f"{job}/export", SURVEY, by="id").json()["field"] == "by"
+    assert api.post(f"{job}/export", data={"format": "markdown", "by": "id"}).json()["field"] == "by"
+
+
+def test_an_export_is_read_as_a_codebook_that_a_job_takes(api):
+    job = job_from(api, SURVEY)
+    api.post(f"{job}/edits", json={"groups": [{"name": "=food", "items": ["0", "1"]}]})
+    for format in "csv", "xlsx", "json":
+        exported = upload(api, f"{job}/export", SURVEY, format=format).content
+        options = upload(api, "/v1/codebooks", exported, f"groups.{format}").json()
+        assert {seed["name"]: sorted(seed["examples"]) for seed in options["seed_groups"]}["=food"] == ["=1+1", "pizza"]
+    api.post("/v1/jobs", json={"items": ["pizza"], "options": options}).raise_for_status()
+    unclear = b"likes,dislikes,group_name\nsun,rain,Weather\n"
+    assert upload(api, "/v1/codebooks", unclear).json()["field"] == "column"
+    chosen = upload(api, "/v1/codebooks", unclear, column="2").json()
+    assert chosen == {"seed_groups": [{"name": "Weather", "examples": ["rain"]}]}
+    assert api.post("/v1/codebooks").json()["field"] == "file"
+
+
 def test_only_a_final_result_is_exported(api):
     job = api.post("/v1/jobs", json={"closes_in": 600}, headers={"Prefer": "wait=0"}).json()
     assert api.post(f"/v1/jobs/{job['id']}/export").status_code == 409

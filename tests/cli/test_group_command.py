@@ -16,7 +16,7 @@ from ideastack.command import command
 from ideastack.option_pairs import parse_options
 from ideastack.terminal import draw_table
 from ideastack_formats.items import Item
-from ideastack_formats.results import Group, Result
+from ideastack_formats.results import Group, Result, Theme
 
 SURVEY = "id,answer\n1,pizza\n2,hiking\n3,Pizza\n4,\n5,=1+1\n6,hiking\n"
 
@@ -90,6 +90,12 @@ def test_topics_are_ranked():
         ("in.csv --output none/out.csv", "folder"),
         ("in.csv --output ./in.csv", "input file"),
         ("in.csv --output link.csv", "input file"),
+        ("in.csv --by id", "--by: Segments are shown in the summary"),
+        ("in.csv --by team --output out.md", "--by: No column is called 'team'"),
+        ("in.csv --by id --output out.xlsx --method topics", "--by: The topics method"),
+        ("in.csv --codebook none.csv", "--codebook: Cannot read"),
+        ("in.csv --codebook in.csv", "--codebook: No column holds the codes"),
+        ("in.csv --option only_seeds=true", "options.only_seeds: "),
     ],
 )
 def test_a_refusal_names_its_cause_and_writes_nothing(tmp_path, arguments, message):
@@ -99,6 +105,48 @@ def test_a_refusal_names_its_cause_and_writes_nothing(tmp_path, arguments, messa
     assert message in str(caught.value)
     assert sorted(path.name for path in tmp_path.iterdir()) == ["in.csv", "link.csv"]
     assert (tmp_path / "in.csv").read_text() == SURVEY
+
+
+def test_a_summary_is_divided_by_a_column(tmp_path):
+    (tmp_path / "in.csv").write_text("team,answer\nRed,pizza\nBlue,Pizza\nBlue,taxes\n")
+    run("in.csv", "--by", "team", "--output", "out.md")
+    written = (tmp_path / "out.md").read_text()
+    assert "| team: Blue (n=2) | team: Red (n=1) |" in written and "| 2 | 66.7% | 50.0% | 100.0% |" in written
+    assert run("in.csv", "--by", "1", "--format", "markdown").stdout == written
+
+
+def test_a_corrected_export_codes_the_next_wave_here_or_through_a_service(tmp_path, service):
+    (tmp_path / "old.csv").write_text("answer,Why?,group_name\npizza,no reason,Food\npasta,it is quick,Food\n")
+    options = ["--option", "only_seeds=true", "--option", "seed_groups=hiking"]
+    for where in [], ["--url", service.url]:
+        ran = run("in.csv", "--codebook", "old.csv", "--format", "csv", *options, *where)
+        assert "The codebook has 1 code with 2 examples from column 1, 'answer'" in ran.stderr
+        assert [row["group_name"] for row in csv.DictReader(ran.stdout.splitlines())][:3] == ["Food", "hiking", "Food"]
+    with pytest.raises(IdeastackError, match="This is the codebook"):
+        run("in.csv", "--codebook", "old.csv", "--output", "old.csv")
+
+
+def test_an_unclear_codebook_is_cured_in_the_file(tmp_path):
+    (tmp_path / "old.csv").write_text("likes,dislikes,group_name\nsun,rain,Weather\n")
+    with pytest.raises(IdeastackError, match=r"^--codebook: It is not clear which column .* `example`"):
+        run("in.csv", "--codebook", "old.csv")
+
+
+def test_switches_and_a_seed_with_examples_are_options():
+    pairs = ["themes=true", "mentions=True", "only-seeds=true", 'seed_groups={"name": "Pay", "examples": ["a", "b"]}']
+    seeds = [{"name": "Pay", "examples": ["a", "b"]}]
+    assert parse_options(pairs, None) == {"themes": True, "mentions": True, "only_seeds": True, "seed_groups": seeds}
+
+
+def test_the_table_has_groups_under_their_themes():
+    soup, tea, taxes = (Item(id=text, text=text) for text in ("soup", "tea", "taxes"))
+    groups = [Group(id="g1", name="soups", cohesion=1, items=[soup])]
+    themes = [Theme(name="Food", groups=["g1"], items=["tea"])]
+    lines = draw_table(Result(groups=groups, ungrouped=[taxes, tea], themes=themes)).splitlines()
+    assert [" ".join(line.split()) for line in lines[2:] if line] == [
+        *["══ Food (2) ══", "soups 1 soup", "(ungrouped) 1 tea", "══ (no theme) (1) ══", "(ungrouped) 1 taxes"],
+        "3 answers: 1 theme, 1 group, 2 ungrouped",
+    ]
 
 
 def test_option_values_take_their_types():

@@ -24,7 +24,9 @@ def opened(folder, format, *options):
     table = read_table(SOURCE.encode(), "in.csv")
     items = [Item(id=str(at), text=text) for at, text in enumerate(table.texts[:2])]
     result = Result(groups=[Group(id="g1", name="=2+2", cohesion=None, items=items)], ungrouped=[])
-    (folder / f"groups.{format}").write_bytes(write_result(result, format, table))
+    (folder / f"groups.{format}").write_bytes(
+        write_result(result, format, table, by="id" if format == "xlsx" else None)
+    )
     own_profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
     command = ["soffice", own_profile, "--headless", *options, "--convert-to", "fods", f"groups.{format}"]
     subprocess.run(command, cwd=folder, check=True, capture_output=True, timeout=120)
@@ -44,6 +46,9 @@ def test_a_workbook_opens_with_its_numbers_dates_and_texts(tmp_path):
         *[("string", "g1"), ("string", "=2+2"), ("float", "2")],
     ]
     assert rows[2][3] == ("string", 'café; "two"\nlines')
+    summary = rows[[row[0] for row in rows].index(("string", "Group")) :]
+    assert summary[0][3] == ("string", "id: 007 (n=1)")
+    assert summary[1][:3] == [("string", "=2+2"), ("float", "2"), ("percentage", "1")]
 
 
 def test_a_csv_opens_in_its_columns_and_runs_no_formula(tmp_path):

@@ -18,6 +18,10 @@ MAX_ROWS = 5 * MAX_ITEMS  # Empty ones included.
 TOP_ROWS = 50  # The title and the header lie within so many filled rows.
 
 
+class Share(float):
+    """A fraction, shown as a percentage."""
+
+
 def text_of(cell: Cell) -> str:
     """A cell as its spreadsheet shows it."""
     if isinstance(cell, str):

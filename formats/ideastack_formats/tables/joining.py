@@ -23,15 +23,42 @@ class Sheet:
     text_column: int
     untyped: range = range(0)  # The columns that came as text, and may hold numbers or dates.
     decimal_comma: bool = False
+    bold: frozenset[int] = frozenset()  # Rows, besides the header.
 
 
 def sheets_of(result: Result, table: Table | None) -> list[Sheet]:
     """The main sheet comes first; a format with room for one only writes that."""
-    if table and table.column is None:
-        table = replace(table, column=_jobs_column(result, table))
     if result.is_of_words:
         return [*([_reviews(result, table)] if table else []), _words(result)]
     return [_answers(result, table) if table else _items(result)]
+
+
+def with_jobs_column(result: Result, table: Table) -> Table:
+    """The table with its answers' column, if none was given and none was obvious."""
+    return replace(table, column=_jobs_column(result, table)) if table.column is None else table
+
+
+def ids_by_row(result: Result, table: Table) -> dict[int, str]:
+    """A row finds its item by id, or else by text."""
+    left = {item.id: item.text.strip() for item, _ in _placed(result)}
+    ids: dict[int, str] = {}
+    for row, (id, text) in zip(table.item_rows, texts_by_id(table.items).items(), strict=True):
+        if left.get(id) == text:
+            ids[row] = id
+            del left[id]
+    by_text = defaultdict[str, deque[str]](deque)
+    for id in sorted(left, key=id_order):
+        by_text[left[id]].append(id)
+    for row, text in zip(table.item_rows, table.texts, strict=True):
+        if row not in ids and by_text.get(text):
+            ids[row] = by_text[text].popleft()
+            del left[ids[row]]
+    found = sum(bool(table.text(row, table.chosen)) for row in ids)
+    if 2 * found < min(sum(map(bool, table.texts)), found + sum(map(bool, left.values()))):
+        raise refusal(
+            f"Most texts in column {table.chosen + 1} are not this job's. Send the file that it was made from"
+        )
+    return ids
 
 
 def _jobs_column(result: Result, table: Table) -> int | None:
@@ -51,10 +78,23 @@ def _group_cells(group: Group | None) -> Row:
     return [group.id, group.name, len(group.items), group.selected] if group else ["", "", "", False]
 
 
+def _themes(result: Result) -> dict[str, str]:
+    """By id, the theme of each item that has one."""
+    by_group = {id: theme.name for theme in result.themes or () for id in theme.groups}
+    grouped = {item.id: by_group[group.id] for group in result.groups if group.id in by_group for item in group.items}
+    return grouped | {id: theme.name for theme in result.themes or () for id in theme.items}
+
+
 def _described(result: Result) -> tuple[tuple[str, ...], dict[str, tuple[Item, Row]]]:
     """The added columns, and by id each item with its cells. A column that no item has a use for is left out."""
     placed, hidden = _placed(result), {item.id for item in result.hidden or ()}
+    themes, names = _themes(result), {group.id: group.name for group in result.groups}
     further: dict[str, list[Cell | None]] = {
+        "theme": [themes.get(item.id) for item, _ in placed],
+        "also": [
+            None if item.also is None else LIST_SEPARATOR.join(names[id] for id in item.also if id in names)
+            for item, _ in placed
+        ],
         "votes": [(group or item).votes for item, group in placed],
         "author": [item.author for item, _ in placed],
         "hidden": [item.id in hidden for item, _ in placed] if hidden else [],
@@ -73,23 +113,9 @@ def _items(result: Result) -> Sheet:
 
 
 def _answers(result: Result, table: Table) -> Sheet:
-    """A row finds its item by id, or else by text. A withdrawn answer's row is marked; a late answer gets a row."""
+    """A withdrawn answer's row is marked; a late answer gets a row."""
     names, left = _described(result)
-    added: dict[int, Row] = {}
-    for row, (id, text) in zip(table.item_rows, texts_by_id(table.items).items(), strict=True):
-        if id in left and left[id][0].text.strip() == text:
-            added[row] = left.pop(id)[1]
-    by_text = defaultdict[str, deque[str]](deque)
-    for id in sorted(left, key=id_order):
-        by_text[left[id][0].text.strip()].append(id)
-    for row, text in zip(table.item_rows, table.texts, strict=True):
-        if row not in added and by_text.get(text):
-            added[row] = left.pop(by_text[text].popleft())[1]
-    found = sum(bool(table.text(row, table.chosen)) for row in added)
-    if 2 * found < min(sum(map(bool, table.texts)), found + sum(bool(item.text) for item, _ in left.values())):
-        raise refusal(
-            f"Most texts in column {table.chosen + 1} are not this job's. Send the file that it was made from"
-        )
+    added = {row: left.pop(id)[1] for row, id in ids_by_row(result, table).items()}
     withdrawn = [row for row, text in zip(table.item_rows, table.texts, strict=True) if text and row not in added]
     mark: Row = [False] if withdrawn else []
     added = {row: cells + mark for row, cells in added.items()} | {
@@ -105,16 +131,18 @@ def _answers(result: Result, table: Table) -> Sheet:
 def _words(result: Result) -> Sheet:
     """A row for each word, the most mentioned topic first."""
     counts = {entry["word"]: entry["count"] for entry in result.details["before"]}
-    groups = {group.id: group for group in result.groups}
+    groups, themes = {group.id: group for group in result.groups}, _themes(result)
     rows: list[Row] = [
         [
             *(word, counts[word], topic["topic"], topic["count"], len(topic["mentions"])),
             *_group_cells(groups.get(topic["group"])),
+            *([themes.get(word, "")] if themes else []),
         ]
         for topic in result.details["after"]
         for word in topic["words"]
     ]
-    return Sheet("Topics", [["word", "count", "topic", "topic_count", "topic_mentions", *ADDED], *rows], [0], 0)
+    header: Row = ["word", "count", "topic", "topic_count", "topic_mentions", *ADDED, *(["theme"] if themes else [])]
+    return Sheet("Topics", [header, *rows], [0], 0)
 
 
 def _reviews(result: Result, table: Table) -> Sheet:

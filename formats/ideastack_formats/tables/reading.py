@@ -71,14 +71,18 @@ def find_answers(table: Table, choices: Choices) -> None:
 def read_path(path: str | Path, choices: Choices | None = None) -> Table:
     """Read the file that a command was given, `-` being standard input, and make sure of its answers."""
     with naming_flags():
-        try:
-            with nullcontext(sys.stdin.buffer) if path == "-" else Path(path).open("rb") as file:
-                data = file.read(MAX_BYTES + 1)
-        except OSError as error:
-            raise refusal(f"Cannot read {str(path)!r}: {error.strerror}") from None
-        table = read_table(data, str(path), choices)
+        table = read_table(read_bytes(path), str(path), choices)
         _ = table.texts
         return table
+
+
+def read_bytes(path: str | Path) -> bytes:
+    """No more than shows that a file is too large."""
+    try:
+        with nullcontext(sys.stdin.buffer) if path == "-" else Path(path).open("rb") as file:
+            return file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise refusal(f"Cannot read {str(path)!r}: {error.strerror}") from None
 
 
 @contextmanager
@@ -87,7 +91,7 @@ def naming_flags() -> Iterator[None]:
     try:
         yield
     except IdeastackError as error:
-        if error.field is None or error.field not in Choices.model_fields:
+        if error.field is None or error.field not in (*Choices.model_fields, "by"):
             raise
         detail = str(error).removeprefix(f"{error.field}: ")
         raise IdeastackError(detail, field="--" + error.field.replace("_", "-")) from None
@@ -100,7 +104,7 @@ def _parse(data: bytes, suffix: str, choices: Choices) -> Table:
         return read_workbook(data, choices.sheet, choices.column_name)
     if data.startswith((b"\xd0\xcf\x11\xe0", b"%PDF-", b"{\\rtf")) or (data and suffix == ".xlsx"):
         raise refusal("This is no text file and no xlsx workbook, or it has a password. Save it as xlsx or CSV")
-    text = _decode(data, choices.encoding or "UTF-8").replace("\r\n", "\n").replace("\r", "\n")
+    text = decode(data, choices.encoding or "UTF-8").replace("\r\n", "\n").replace("\r", "\n")
     fenced = text.startswith("```")  # Copied from a chat.
     if fenced:
         text = text.partition("\n")[2].rstrip().removesuffix("```")
@@ -118,7 +122,7 @@ def _parse(data: bytes, suffix: str, choices: Choices) -> Table:
     return read_delimited(text, None) if has_broken_cell(text) else read_lines(text)
 
 
-def _decode(data: bytes, encoding: str) -> str:
+def decode(data: bytes, encoding: str) -> str:
     try:
         "".encode(encoding)  # Refuses the codecs that are not for text, such as zip.
         if (codec := codecs.lookup(encoding)).name in _NOT_FOR_FILES:

@@ -7,7 +7,7 @@ from typing import Any
 from xlsxwriter import Workbook
 
 from ideastack_formats.problems import IdeastackError
-from ideastack_formats.tables.cells import Cell, text_of
+from ideastack_formats.tables.cells import Cell, Share, text_of
 from ideastack_formats.tables.joining import Sheet
 from ideastack_formats.tables.values import values_of
 
@@ -26,13 +26,14 @@ def write_xlsx(sheets: list[Sheet]) -> bytes:
     file = io.BytesIO()
     with Workbook(file, {"constant_memory": True, "nan_inf_to_errors": True}) as workbook:
         bold = workbook.add_format({"bold": True})
+        shares = [workbook.add_format({"num_format": "0.0%", "bold": is_bold}) for is_bold in (False, True)]
         times = {kind: workbook.add_format({"num_format": pattern}) for kind, pattern in _TIMES.items()}
         for sheet in sheets:
             page = workbook.add_worksheet(sheet.name)
             _lay_out(page, sheet)
             values = _values(sheet)
             for row, cells in enumerate(sheet.rows):
-                style = bold if row in sheet.header else None
+                style = bold if row in sheet.header or row in sheet.bold else None
                 for column, cell in enumerate(cells):
                     if column == sheet.text_column and not isinstance(cell, str):
                         cell = text_of(cell)
@@ -40,6 +41,8 @@ def write_xlsx(sheets: list[Sheet]) -> bytes:
                         cell = values[column].get(cell.strip(), cell)
                     if type(cell) in times:
                         page.write_datetime(row, column, cell, times[type(cell)])
+                    elif isinstance(cell, Share):
+                        page.write_number(row, column, float(cell), shares[row in sheet.bold])
                     elif cell != "":
                         _write(page, row, column, cell, style)
     return file.getvalue()
@@ -48,7 +51,7 @@ def write_xlsx(sheets: list[Sheet]) -> bytes:
 def _lay_out(page: Any, sheet: Sheet) -> None:
     top = sheet.rows[sheet.header[0] :][:SAMPLED_ROWS]
     for column, cells in enumerate(zip(*top, strict=True)):
-        widest = max(len(text_of(cell)) for cell in cells) + 4
+        widest = max(len(text_of(cell)) for cell in cells if not isinstance(cell, Share)) + 4
         page.set_column(column, column, min(max(widest, COLUMN_WIDTHS[0]), COLUMN_WIDTHS[1]))
     page.freeze_panes(sheet.header[-1] + 1, 0)
     page.autofilter(sheet.header[-1], 0, len(sheet.rows) - 1, len(top[0]) - 1)

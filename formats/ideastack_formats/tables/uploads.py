@@ -3,6 +3,7 @@
 from pydantic import Field
 
 from ideastack_formats.items import Item
+from ideastack_formats.options import Seed
 from ideastack_formats.problems import IdeastackError, Problem
 from ideastack_formats.shape import Output
 from ideastack_formats.tables.choices import Choices
@@ -15,6 +16,15 @@ class Export(Choices):
     """The other fields say how to read the original file, if it is sent."""
 
     format: Format = "csv"
+    by: str | None = Field(
+        None, max_length=1000, description="A column of the file, by name or number, whose values divide the summary"
+    )
+
+
+class SeedGroups(Output):
+    """A file's codes, as a job's option takes them."""
+
+    seed_groups: list[Seed]
 
 
 class TableContents(Output):

@@ -60,5 +60,7 @@ def _meant(sheets: dict[str, list[Row]], column_name: str | None) -> list[str]:
         return any(folded(text_of(cell)) == folded(column_name or "") for row in rows[:TOP_ROWS] for cell in row)
 
     names = [name for name, rows in sheets.items() if column_name and has_column(rows)] or list(sheets)
+    if names == ["Answers", "Summary"]:  # An export.
+        return names[:1]
     longest = max(len(sheets[name]) for name in names)
     return [name for name in names if len(sheets[name]) == longest or not _NOTES.fullmatch(folded(name))]
