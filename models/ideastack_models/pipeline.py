@@ -7,6 +7,7 @@ from typing import cast
 import numpy as np
 
 from ideastack_formats.items import Item, id_order
+from ideastack_formats.models import ENDPOINT_JUDGE
 from ideastack_formats.moderation import moderator
 from ideastack_formats.options import Options
 from ideastack_formats.results import Group, Result
@@ -19,11 +20,25 @@ from ideastack_models.naming.names import name_groups
 
 def group_texts(texts: Mapping[str, str], prompt: str | None, options: Options, encoder: Encoder) -> Result:
     """Group texts, given by id. A method is the module of its name in `methods`, loaded on first use."""
+    group = _group_with_chat if options.asks_chat or options.judge == ENDPOINT_JUDGE else _group_shown
     if not (hides := moderator(options)):
-        return _group_shown(texts, prompt, options, encoder)
+        return group(texts, prompt, options, encoder)
     hidden = {id: Item(id=id, text=texts[id]) for id in sorted(texts, key=id_order) if hides(texts[id])}
-    result = _group_shown({id: text for id, text in texts.items() if id not in hidden}, prompt, options, encoder)
+    result = group({id: text for id, text in texts.items() if id not in hidden}, prompt, options, encoder)
     result.hidden = list(hidden.values())
+    return result
+
+
+def _group_with_chat(texts: Mapping[str, str], prompt: str | None, options: Options, encoder: Encoder) -> Result:
+    from ideastack_models.chat.client import one_chat
+    from ideastack_models.naming.chat import retitle
+
+    with one_chat() as chat:
+        chat.settings.check_chat(options)
+        result = _group_shown(texts, prompt, options, encoder)
+        if options.asks_chat:
+            retitle(result, prompt, options, chat)
+    result.details = result.details | chat.details
     return result
 
 
@@ -39,7 +54,7 @@ def _group_shown(texts: Mapping[str, str], prompt: str | None, options: Options,
 
 def assemble(corpus: Corpus, grouping: Grouping, options: Options) -> Result:
     """Order, measure and name a method's groups."""
-    clusters = _largest_first(corpus, grouping)
+    clusters = _largest_first(corpus, grouping, options.only_seeds)
     groups = []
     if clusters:
         typicality = corpus.typicality(clusters)
@@ -79,11 +94,13 @@ def _mean_cosine(total: Floats, size: int) -> float | None:
     return round(min(1.0, (float(total @ total) - size) / (size * (size - 1))), 2) if size > 1 else None
 
 
-def _largest_first(corpus: Corpus, grouping: Grouping) -> list[Ints]:
+def _largest_first(corpus: Corpus, grouping: Grouping, only_named: bool) -> list[Ints]:
     """The clusters of two items or more, and those that the host named."""
     labels = grouping.labels
     shown = np.isin(labels, list(grouping.names))
     labels = np.where(labels < 0, labels.max(initial=0) + 1 + np.arange(len(labels)), labels)
     sizes = np.bincount(labels, corpus.counts).tolist()
-    clusters = members_of(np.where(shown | (np.take(sizes, labels) > 1), labels, -1))
+    if not only_named:
+        shown |= np.take(sizes, labels) > 1
+    clusters = members_of(np.where(shown, labels, -1))
     return sorted(clusters, key=lambda rows: (-sizes[labels[rows[0]]], rows[0]))

@@ -19,6 +19,7 @@ from tests.chat_endpoint import chat_endpoint
 TEXTS = ["go hiking", "a long hike", "hiking trips", "hike a trail", "a film", "see films", "see a movie", "movies"]
 OPTIONS = {
     "elbow": {},
+    "chat": {},
     "kmeans": {"n_groups": 2},
     "threshold": {"max_groups": 2, "naming": "diverse"},
     "ward": {"cut": "radius", "candidates": ["cinema", "trekking"]},
@@ -31,7 +32,7 @@ KEY = "key-for-this-test"
 
 @pytest.fixture(scope="module")
 def endpoint():
-    with chat_endpoint() as server:
+    with pytest.MonkeyPatch.context() as monkeypatch, chat_endpoint(monkeypatch) as server:
         yield server
 
 
@@ -105,15 +106,16 @@ def test_the_others_take_neither(http, client, method):
 
 
 def test_the_operators_endpoint_judges(service, client, endpoint):
+    endpoint.reset()
     result = client.submit(["dog", "cat", "desk", "car", "dice"], method="kwikbucks", judge="endpoint").wait()
     assert result.labels == [0, 1, 0, 1, 0]
-    assert [request[1] for request in endpoint.requests] == [f"Bearer {KEY}"] * result.details["spent"]
+    keys = [request.headers["authorization"] for request in endpoint.requests]
+    assert keys == [f"Bearer {KEY}"] * result.details["spent"]
     assert KEY not in service.log()
 
 
 def test_an_endpoints_refusal_fails_the_job_by_name(client, endpoint, monkeypatch):
     monkeypatch.setattr(endpoint, "reply", lambda pair: (401, {}))
-    monkeypatch.setattr(endpoint, "requests", [])
     with pytest.raises(IdeastackError, match="judge: The endpoint answered with status 401"):
         client.submit(TEXTS, method="kwikbucks", judge="endpoint").wait()
 

@@ -11,6 +11,7 @@ import ideastack
 from ideastack import IdeastackError
 from ideastack_formats.models import JUDGES
 from ideastack_formats.options import METHODS, Options
+from tests.chat_endpoint import chat_endpoint
 
 GROUPING = [name for name, traits in METHODS.items() if traits.groups_items]
 ANSWERS = [
@@ -35,6 +36,7 @@ A_VALUE_OF = {
     "max_groups": 3,
     "n_groups": 3,
     "seed_groups": ["food"],
+    "only_seeds": True,
     "threshold": 0.5,
     "cut": "radius",
     "outliers": False,
@@ -51,6 +53,12 @@ A_VALUE_OF = {
 
 rooms = st.lists(st.sampled_from(ANSWERS) | st.text(max_size=12), max_size=25)
 quick = settings(max_examples=15, deadline=None, derandomize=True, database=None)
+
+
+@pytest.fixture(scope="module", autouse=True)
+def chat_model():
+    with pytest.MonkeyPatch.context() as monkeypatch, chat_endpoint(monkeypatch):
+        yield
 
 
 def group(items, method, **options):

@@ -88,7 +88,6 @@ def test_batches_grow_although_the_clusters_are_few():
         (lambda a, b: None, "True, False or a score"),
         (lambda a, b: 3.5, "True, False or a score"),
         (BatchJudge(lambda pairs: []), "0 answers"),
-        ("endpoint", "Only a service"),
         ("sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", "not a cross-encoder"),
         (7, "A judge is"),
         (None, "needs a judge"),

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from ideastack_formats.arrangement import Arrangement
-from ideastack_formats.models import ENDPOINT_JUDGE
 from ideastack_formats.problems import IdeastackError
 from ideastack_formats.results import Result
 from ideastack_jobs.config.settings import Settings
@@ -13,6 +12,7 @@ from ideastack_jobs.input_log import replay
 from ideastack_jobs.leases import Lease
 from ideastack_jobs.record import Record
 from ideastack_jobs.store import Store
+from ideastack_models.chat.client import Chat, one_chat
 from ideastack_models.corpus import to_encode, to_encode_once
 from ideastack_models.encoders import load_encoder
 from ideastack_models.late_answers import group_around, measure_cohesion
@@ -27,11 +27,7 @@ class GroupingStep:
         self._claimed = lease.record.state
         self._prompt = lease.record.prompt
         self._options = settings.allowed(lease.record.options)
-        if self._options.judge == ENDPOINT_JUDGE and settings.judge_url:
-            from ideastack_worker.llm_judge import endpoint_judge
-
-            key = settings.judge_key and settings.judge_key.get_secret_value()
-            self._options.judge = endpoint_judge(settings.judge_url, settings.judge_model, key or None)
+        self._chat = Chat(settings)  # Work that is applied again shares its limits.
         encoder = load_encoder(self._options.model)
         self._vectors = SharedVectors(lease, encoder)
         self._encoder = encoder.with_store(self._vectors.fetch)
@@ -82,7 +78,7 @@ class GroupingStep:
                 self._entries, self._claimed.basis if self._lease.name == "group" else self._claimed.length
             )
             computing = self._encoder.computing_seconds
-            with self._stage("group"):
+            with self._stage("group"), one_chat(self._chat):
                 options = self._options if self._lease.name == "group" else self._options.without_chat()
                 result = group_texts(_without(texts, hidden), self._prompt, options, self._encoder)
             self.stages["encode"] = 1000 * (self._encoder.computing_seconds - computing)

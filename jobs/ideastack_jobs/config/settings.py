@@ -6,12 +6,13 @@ import re
 from typing import Annotated, Any, Literal
 from urllib.parse import parse_qsl, urlsplit
 
-from pydantic import BeforeValidator, Field, SecretStr, field_validator
-from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+from pydantic import BeforeValidator, Field, field_validator
+from pydantic_settings import NoDecode
 
+from ideastack_formats.chat_settings import ChatSettings
 from ideastack_formats.models import ENDPOINT_JUDGE, JUDGES, full_name
 from ideastack_formats.options import Options
-from ideastack_formats.problems import IdeastackError, validating
+from ideastack_formats.problems import IdeastackError
 
 LOOPBACK_HOSTS = ["localhost", "127.0.0.1", "::1"]
 SHORTEST_SECRET = 24  # Bytes, as Standard Webhooks asks.
@@ -25,22 +26,17 @@ def _split(given: Any) -> Any:
 Listed = Annotated[list[str], NoDecode, BeforeValidator(_split)]
 
 
-class Settings(BaseSettings):
+class Settings(ChatSettings):
     """Read from the environment. docs/operations.md describes each."""
-
-    model_config = SettingsConfigDict(env_prefix="IDEASTACK_", env_ignore_empty=True, hide_input_in_errors=True)
 
     redis_url: str = Field("redis://localhost:6379", validation_alias="REDIS_URL", pattern="^(rediss?|unix)://")
     api_keys: Listed = Field([], repr=False)
-    origins: Listed = []
+    origins: Listed = Field([])
     proxies: int = Field(0, ge=0)
-    callback_hosts: Listed = []
+    callback_hosts: Listed = Field([])
     webhook_secret: Listed = Field([], repr=False)
     models: Listed = Field(["default", "fast"], min_length=1)
-    judges: Listed = list(JUDGES)
-    judge_url: str | None = None
-    judge_model: str = ""
-    judge_key: SecretStr | None = None
+    judges: Listed = Field(list(JUDGES))
     retention: float = Field(7 * 24 * 3600, gt=0)
     max_backlog: int = Field(5000, ge=0)
     log_level: Literal["info", "warning", "error"] = "info"
@@ -85,6 +81,7 @@ class Settings(BaseSettings):
         judges = self.judges + [ENDPOINT_JUDGE] * bool(self.judge_url)
         if options.judge is not None and options.judge not in judges:
             raise IdeastackError(f"This service offers {', '.join(judges) or 'no judge'}", field="options.judge")
+        self.check_chat(options)
         return options.model_copy(update={"model": wanted})
 
     def check_callback(self, url: str, owner: str) -> None:
@@ -116,13 +113,7 @@ class Settings(BaseSettings):
 
 def load_settings() -> Settings:
     """The settings, or an error that names the variable at fault."""
-    try:
-        with validating():
-            return Settings()
-    except IdeastackError as error:
-        name = str(error.field).upper()
-        detail = str(error).removeprefix(f"{error.field}: ")
-        raise IdeastackError(detail, field=name if name == "REDIS_URL" else f"IDEASTACK_{name}") from None
+    return Settings.load()
 
 
 def is_loopback(host: str) -> bool:

@@ -40,7 +40,7 @@ def name_groups(
     merits, phrases = _merits(corpus, clusters, typicality), KeyPhrases(corpus)
     names = []
     for rows, name in zip(clusters, given, strict=True):
-        if name is None and options.naming != "typical":
+        if name is None and options.naming in ("nearest", "diverse"):
             size = options.name_size
             members = rows[:size] if options.naming == "nearest" else _spread(corpus, rows, size)
             parts = (unused_name(_wishes(corpus, rows, [row], phrases), ()) for row in members.tolist())

@@ -1,6 +1,7 @@
 """One job's questions to its judge: never over the budget, and never the same one twice."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from numbers import Real
 
 import numpy as np
@@ -10,14 +11,14 @@ from ideastack_formats.judges import BatchJudge, JudgeFunction, TextPairs
 from ideastack_formats.models import ENDPOINT_JUDGE
 from ideastack_formats.problems import IdeastackError
 from ideastack_models.arrays import Ints
+from ideastack_models.chat.client import one_chat
+from ideastack_models.methods.kwikbucks.chat_judge import ChatJudge
 
 Pair = tuple[int, int]
 
 
 class Oracle:
     def __init__(self, judge: str | JudgeFunction | None, texts: Sequence[str], budget: int) -> None:
-        if judge == ENDPOINT_JUDGE:
-            raise IdeastackError("Only a service whose operator has configured an endpoint has one", field="judge")
         self._judge = judge
         self._texts = texts
         self._budget = budget
@@ -41,13 +42,27 @@ class Oracle:
         """Whether the judge accepts each pair, from one batch. One that the budget does not reach is not accepted."""
         pairs = [_ordered(pair) for pair in pairs]
         if new := [pair for pair in dict.fromkeys(pairs) if pair not in self._verdicts][: self.left]:
-            answers = self._answers([(self._texts[first], self._texts[second]) for first, second in new])
-            if len(answers) != len(new):
-                raise IdeastackError(f"It gave {len(answers)} answers for {len(new)} pairs", field="judge")
-            verdicts = [_is_yes(answer) for answer in answers]
-            self._verdicts.update(zip(new, verdicts, strict=True))
-            self.pairs, self.said_yes = np.concatenate([self.pairs, new]), np.concatenate([self.said_yes, verdicts])
+            answers = self._verdicts_on([(self._texts[first], self._texts[second]) for first, second in new])
+            if verdicts := {new[at]: verdict for at, verdict in answers.items()}:
+                self._verdicts.update(verdicts)
+                self.pairs = np.concatenate([self.pairs, list(verdicts)])
+                self.said_yes = np.concatenate([self.said_yes, list(verdicts.values())])
+            if len(verdicts) < len(new):  # The chat model's tokens or time have run out.
+                self._budget = self.spent
         return [self._verdicts.get(pair, False) for pair in pairs]
+
+    def _verdicts_on(self, pairs: TextPairs) -> dict[int, bool]:
+        if self._judge == ENDPOINT_JUDGE:
+            return self._chat_judge.verdicts(pairs)
+        answers = self._answers(pairs)
+        if len(answers) != len(pairs):
+            raise IdeastackError(f"It gave {len(answers)} answers for {len(pairs)} pairs", field="judge")
+        return dict(enumerate(map(_is_yes, answers)))
+
+    @cached_property
+    def _chat_judge(self) -> ChatJudge:
+        with one_chat() as chat:
+            return ChatJudge(chat)
 
     def _answers(self, pairs: TextPairs) -> Sequence[object]:
         if isinstance(self._judge, str):
