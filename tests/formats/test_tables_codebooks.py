@@ -77,6 +77,8 @@ def test_the_hosts_corrections_count():
         ("code,name,example\n1,Pay,money\n2,Food,soup\n", {"Pay": ["money"], "Food": ["soup"]}),
         ("name,answer,code\nAna,money,Pay\nBen,no idea,\n", {"Pay": ["money"]}),
         ("answer,codes\nmoney,Pay\nfree soup,Pay; Food\n", {"Pay": ["money"], "Food": []}),
+        ("name,description\nPay,about money\nFood,the canteen\n", {"Pay": ["about money"], "Food": ["the canteen"]}),
+        ("hidden,group_name,text\nFALSE,Pay,money\nTRUE,Pay,rude\n,pay.,a raise\n", {"Pay": ["money", "a raise"]}),
         ("code\nPay\nFood\n", {"Pay": [], "Food": []}),
         ('[{"code": "Pay", "example": "money"}]', {"Pay": ["money"]}),
         ('[{"name": "Pay", "examples": ["money"]}]', {"Pay": ["money"]}),

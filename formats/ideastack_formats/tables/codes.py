@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from ideastack_formats.items import duplicate_key
+from ideastack_formats.markup import without_markup
 from ideastack_formats.results import NAME_SEPARATOR
 from ideastack_formats.tables.cells import folded, refusal, top_rows
 from ideastack_formats.tables.choices import Choices, matching
@@ -31,8 +32,7 @@ def read_codes(table: Table, choices: Choices, hints: Sequence[str]) -> Codes:
     column, exported = labels[label], _EXPORTED.fullmatch(label)
     # Only the columns that were added with this one: the input may have had a `hidden` of its own.
     suffix = (exported and exported[1]) or ""
-    added = {name.removesuffix(suffix): at for name, at in labels.items() if at > column and name.endswith(suffix)}
-    marks = [added[name] for name in ("hidden", "withdrawn") if name in added]
+    marks = [labels[name + suffix] for name in ("hidden", "withdrawn") if name + suffix in labels]
     rows = [row for row in table.item_rows if not any(folded(table.text(row, at)) in _TRUE for at in marks)]
     names = {row: without_apostrophe(table.text(row, column)) for row in rows}
     if choices.column:
@@ -43,7 +43,7 @@ def read_codes(table: Table, choices: Choices, hints: Sequence[str]) -> Codes:
     if table.column is None:
         return gathered((name, []) for name in names.values())
     continues = not exported and table.column in map(labels.get, _EXAMPLES)  # As under a merged cell.
-    lists = label == "codes" or (exported and "topics" in added)
+    lists = label == "codes" or (exported and labels.get("topics" + suffix, 0) > column)
     coded, name = [], ""
     for row, text in zip(table.item_rows, table.texts, strict=True):
         if row in names:
@@ -55,11 +55,11 @@ def read_codes(table: Table, choices: Choices, hints: Sequence[str]) -> Codes:
 
 
 def gathered(coded: Iterable[tuple[str, Sequence[str]]]) -> Codes:
-    """Names that differ only in letter case or spacing are one code, and a blank name is none."""
+    """Names that differ only in letter case, spacing, markup or a full stop are one code, and a blank name is none."""
     codes: dict[str, tuple[str, list[str]]] = {}
     for name, texts in coded:
-        if key := duplicate_key(name):
-            codes.setdefault(key, (name, []))[1].extend(texts)
+        if key := duplicate_key(without_markup(name)):
+            codes.setdefault(key.rstrip("."), (name, []))[1].extend(texts)
     return list(codes.values())
 
 
@@ -70,8 +70,8 @@ def _heading(table: Table) -> str | None:
     top = [[*row.values()] for row in top_rows(table.rows)[1]]
     exported = [cell for row in top for cell in row if _EXPORTED.fullmatch(folded(cell))]
     plain = [cell for row in top for cell in row if folded(cell) in _PLAIN and _may_be_codes(cell, row)]
-    for cell in exported or plain:
-        return cell
+    if found := exported or plain:
+        return found[0]
     raise refusal(
         "No column holds the codes. Give an export, which has `group_name`, "
         "or a table with the columns `code` and `example`"
@@ -80,7 +80,8 @@ def _heading(table: Table) -> str | None:
 
 def _may_be_codes(label: str, header: list[str]) -> bool:
     """Beside anything but examples, `name` is the respondent's."""
-    return folded(label) != "name" or len(header) == 1 or not {*_EXAMPLES, "text"}.isdisjoint(map(folded, header))
+    examples = {*_EXAMPLES, "text", "description", "definition"}
+    return folded(label) != "name" or len(header) == 1 or not examples.isdisjoint(map(folded, header))
 
 
 def _codes_label(table: Table, labels: dict[str, int]) -> str:
