@@ -110,6 +110,12 @@ def test_max_groups_holds(server):
     assert list(named(group(max_groups=3, **METHOD))) == ["With P", "With D", "With T"]
 
 
+def test_seeds_count_towards_max_groups(server):
+    result = group(max_groups=4, seed_groups=["hiking"], **METHOD)
+    assert server.requests[0].question["at_most"] == 3
+    assert named(result).keys() == {"hiking", "With P", "With D", "With T"}
+
+
 def test_dropped_answers_follow_their_group_and_invented_or_repeated_ones_are_passed_over(server):
     food, pets = ["pizza", "pasta", 999, -1, 0, None, True, (1,)], ["dog", "pizza", "puppy", "dog"]
     server.reply = sorting({"Food": food, "Pets": pets, "Nothing": [500]}, alone=["hiking", "a hike"])

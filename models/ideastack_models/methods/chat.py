@@ -132,4 +132,4 @@ def _with_own_labels(labels: Ints, alone: NDArray[np.bool_], own: Grouping) -> I
 
 def _count_groups(corpus: Corpus, labels: Ints, own: Grouping) -> int:
     sizes = np.bincount(labels, corpus.counts)
-    return int((sizes > 1).sum()) + sum(sizes[seed] == 1 for seed in own.names if seed < len(sizes))
+    return int((sizes > 1).sum() + sum(sizes[seed] == 1 for seed in own.names if seed < len(sizes)))
