@@ -5,18 +5,21 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from ideastack.client import Client, RemoteJob
-    from ideastack.local import group
+    from ideastack.grouper import Grouper
+    from ideastack.local import encode, group
     from ideastack_formats.items import Item
     from ideastack_formats.jobs import Job
     from ideastack_formats.problems import IdeastackError
     from ideastack_formats.results import Group, Result
 
-__all__ = ["Client", "Group", "IdeastackError", "Item", "Job", "RemoteJob", "Result", "group"]
+__all__ = ["Client", "Group", "Grouper", "IdeastackError", "Item", "Job", "RemoteJob", "Result", "encode", "group"]
 
 # Loaded on first use, so that the command starts quickly and a client never loads a model's libraries.
 _HOMES = {
     "Client": "ideastack.client",
     "RemoteJob": "ideastack.client",
+    "Grouper": "ideastack.grouper",
+    "encode": "ideastack.local",
     "group": "ideastack.local",
     "Item": "ideastack_formats.items",
     "Job": "ideastack_formats.jobs",

@@ -8,8 +8,10 @@ from typing import Any, Self
 from pydantic import Field, PrivateAttr
 
 from ideastack_formats.codebooks import as_seeds
+from ideastack_formats.frames import as_frame
 from ideastack_formats.items import MAX_ITEMS, Item
 from ideastack_formats.problems import IdeastackError
+from ideastack_formats.result_html import as_html
 from ideastack_formats.shape import Output, optional
 
 NAME_SEPARATOR = " | "
@@ -93,6 +95,13 @@ class Result(Output):
     def codebook(self) -> list[dict[str, Any]]:
         """The groups as a later job's `seed_groups`: each a name, and its distinct texts as examples."""
         return as_seeds((group.name, [item.text for item in group.items]) for group in self.groups)
+
+    def to_frame(self) -> Any:
+        """A pandas frame with a row for each item, in the order of the input. Raises `ImportError` without pandas."""
+        return as_frame(self)
+
+    def _repr_html_(self) -> str:
+        return as_html(self)
 
     @property
     def is_of_words(self) -> bool:

@@ -10,12 +10,14 @@ from zipfile import BadZipFile
 import numpy as np
 
 from ideastack_formats.problems import IdeastackError
-from ideastack_models.arrays import Floats, logistic
+from ideastack_models.arrays import Floats, logistic, unit
 from ideastack_models.encoders import Encoder
 
 SHIPPED = Path(__file__).with_name("fitted")
 ANY_ENCODER = SHIPPED / "any-encoder.npz"  # Has no probes, so it serves every encoder that has no weights of its own.
 SAME_ENCODER = 0.97  # The mean cosine of two signatures. An export and its float32 original reach 0.99.
+# The cosine of a room's mean vector and a signature's. With the same encoder, labelled rooms have 0.28 or more.
+SAME_SPACE = 0.2
 
 
 @dataclass(frozen=True)
@@ -87,18 +89,28 @@ class Weights:
 
 def weights_for(encoder: Encoder) -> Weights:
     """Those fitted for this encoder's vectors, whatever the names: from IDEASTACK_WEIGHTS, else from the package."""
-    signature = encoder.signature
+    return weights_of(encoder.signature)
+
+
+def weights_of(signature: Floats) -> Weights:
     return _find(signature.tobytes(), signature.shape[1], os.environ.get("IDEASTACK_WEIGHTS"))
+
+
+def recognise(vectors: Floats) -> Floats | None:
+    """The signature of the fitted encoder that made these vectors, if any did: all of an encoder's lean one way."""
+    mean = unit(vectors.sum(axis=0))
+    fitting = (
+        each for each in map(_signature, _fitted(os.environ.get("IDEASTACK_WEIGHTS"))) if each.shape[1:] == mean.shape
+    )
+    scored = [(float(unit(each.mean(axis=0)) @ mean), each) for each in fitting]
+    cosine, signature = max(scored, key=lambda pair: pair[0], default=(0, None))
+    return signature if cosine > SAME_SPACE else None
 
 
 @lru_cache(maxsize=4)
 def _find(signature: bytes, dimensions: int, own_folder: str | None) -> Weights:
-    if own_folder and not Path(own_folder).is_dir():
-        raise IdeastackError("IDEASTACK_WEIGHTS names no folder", status=503)
     ours = np.frombuffer(signature, np.float32).reshape(-1, dimensions)
-    folders = [Path(own_folder), SHIPPED] if own_folder else [SHIPPED]
-    paths = (path for folder in folders for path in sorted(folder.glob("*.npz")) if path != ANY_ENCODER)
-    path = next((path for path in paths if _is_for(path, ours)), ANY_ENCODER)
+    path = next((path for path in _fitted(own_folder) if _is_for(path, ours)), ANY_ENCODER)
     with np.load(path) as file:
         features = file["features"].tolist()
         arrays = {name: file[name].astype(np.float32) for name in file if name != "features"}
@@ -106,12 +118,24 @@ def _find(signature: bytes, dimensions: int, own_folder: str | None) -> Weights:
     return Weights(probes, features, arrays["hidden"], arrays["output"], path.name)
 
 
-def _is_for(path: Path, signature: Floats) -> bool:
+def _fitted(own_folder: str | None) -> list[Path]:
+    if own_folder and not Path(own_folder).is_dir():
+        raise IdeastackError("IDEASTACK_WEIGHTS names no folder", status=503)
+    folders = [Path(own_folder), SHIPPED] if own_folder else [SHIPPED]
+    return [path for folder in folders for path in sorted(folder.glob("*.npz")) if path != ANY_ENCODER]
+
+
+def _signature(path: Path) -> Floats:
     try:
         with np.load(path) as file:
-            theirs = file["signature"]
+            signature: Floats = file["signature"].astype(np.float32)
     except (KeyError, ValueError, EOFError, BadZipFile):
         raise _outdated(path.name) from None
+    return signature
+
+
+def _is_for(path: Path, signature: Floats) -> bool:
+    theirs = _signature(path)
     return theirs.shape == signature.shape and float((theirs * signature).sum(axis=1).mean()) > SAME_ENCODER
 
 
