@@ -12,6 +12,8 @@ from ideastack_formats.items import Item, id_order
 from ideastack_formats.options import Options
 from ideastack_formats.results import Group
 from ideastack_models.arrays import Floats, Ints, chunks
+from ideastack_models.codebook.clauses import clauses
+from ideastack_models.codebook.codes import examples_of
 from ideastack_models.encoders import Encoder
 from ideastack_models.text.cleaning import bare, clean, fold
 from ideastack_models.text.vocabulary import Vocabulary
@@ -71,12 +73,17 @@ class Grouping:
 def to_encode(texts: Iterable[str], prompt: str | None, options: Options) -> list[str]:
     """What grouping will ask the encoder for on account of these answers, so that workers can start early."""
     question = clean(prompt or "")
-    return list({wording(clean(text), question) for text in texts} - {""})
+    wordings = {wording(clean(text), question) for text in texts}
+    if options.mentions:
+        wordings |= {clause for text in wordings for clause in clauses(text)}
+    return list(wordings - {""})
 
 
 def to_encode_once(prompt: str | None, options: Options) -> list[str]:
     """Likewise, on account of the prompt and the options."""
-    return list({clean(prompt or ""), *(wording(clean(name)) for name in options.seed_names)} - {""})
+    question = clean(prompt or "")
+    names = (wording(clean(name)) for name in options.seed_names)
+    return list({question, *names, *(example.wording for example in examples_of(options.seeds, question))} - {""})
 
 
 def gather(texts: Mapping[str, str], prompt: str | None, options: Options, encoder: Encoder) -> Corpus:

@@ -1,14 +1,15 @@
 """Which answers belong in the groups that the host has named."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from scipy.special import softmax
 
 from ideastack_models.arrays import Floats, Ints, chunks, renumbered, unit
 from ideastack_models.clustering.kmeans import centres_of
+from ideastack_models.codebook.classifier import IDENTICAL
 from ideastack_models.methods.elbow.answers import Answers
-from ideastack_models.text.cleaning import clean, fold
+from ideastack_models.text.cleaning import clean
 from ideastack_models.text.lexicon import COLUMNS
 from ideastack_models.text.tokens import split_words, without_accents
 from ideastack_models.text.vocabulary import Vocabulary
@@ -21,23 +22,34 @@ ROOM_SHARE = 0.7  # How much of the room's mean to take out. All of it would pus
 EVERYDAY = 5.3  # On the Zipf scale: "things" and "doing" are more frequent, "bus" and "dates" less.
 OPENING_VERB = 2.5  # In log-odds.
 CLEAR_STANCE = 0.5  # The chance from which a card is put under a retrospective's column.
+# The fit from which an answer gets a code. On halves of labelled rooms, and by cross-validation on coded comments.
+FIT = 0.6  # In rooms, keeps 68% of known concerns in their codes and 69% of new ones out. 0.4 gives 78% and 31%.
+FIT_IN_A_CLOSED_LIST = 0.4  # Less, since the host has said that the codes cover the answers.
+FIT_AGAINST_A_NAME = 1.0  # Where a seed without examples claims the answer too. 0.6 is 0.07 less accurate.
 _STANCE_OF = {word: stance for stance, words in enumerate(COLUMNS) for word in words}
 
 
-def distinct_seeds(seed_groups: Sequence[str]) -> list[str]:
-    """The host's names, less blank and repeated ones."""
-    names: dict[str, str] = {}
-    for name in seed_groups:
-        if name.strip():
-            names.setdefault(fold(clean(name)) or name, " ".join(name.split()))
-    return list(names.values())
+def claim_by_examples(answers: Answers, by_name: Ints, codes: Ints, fits: Floats, only_seeds: bool) -> Ints:
+    """For each answer its seed, or -1, given each text's code and fit, and what the seeds without examples claim."""
+    rows = answers.text_rows.copy()
+    examples = np.flatnonzero(fits == IDENTICAL)  # One speaks for the other ways in which it is typed.
+    typed, first = np.unique(answers.of_text[examples], return_index=True)
+    rows[typed] = examples[first]
+    needed = np.where(by_name >= 0, FIT_AGAINST_A_NAME, FIT_IN_A_CLOSED_LIST if only_seeds else FIT)
+    return np.where(fits[rows] > needed, codes[rows], by_name)
 
 
-def claim(answers: Answers, labels: Ints, seeds: Sequence[str]) -> Ints:
+def claim_by_names(answers: Answers, labels: Ints, seeds: Mapping[str, Sequence[str]]) -> Ints:
+    """Likewise, for the seeds without examples. The others' names still compete, and count as columns."""
+    if all(seeds.values()):
+        return np.full(len(labels), -1, np.intp)
+    claims = _claim(answers, labels, list(seeds))
+    return np.where(np.array([bool(examples) for examples in seeds.values()])[claims], -1, claims)
+
+
+def _claim(answers: Answers, labels: Ints, seeds: Sequence[str]) -> Ints:
     """For each answer its seed, or -1: by a seed that it names, else by the stance that it takes, else by meaning."""
     claims = np.full(len(labels), -1, np.intp)
-    if not seeds:
-        return claims
     names = [wording(clean(seed)) for seed in seeds]
     words = Vocabulary(names)
     columns = {stance: seed for seed, name in enumerate(words.words_of) if (stance := _column(name, words)) is not None}
