@@ -7,8 +7,11 @@ from typing import Any, Self
 
 from pydantic import Field, PrivateAttr
 
+from ideastack_formats.codebooks import as_seeds
+from ideastack_formats.frames import as_frame
 from ideastack_formats.items import MAX_ITEMS, Item
 from ideastack_formats.problems import IdeastackError
+from ideastack_formats.result_html import as_html
 from ideastack_formats.shape import Output, optional
 
 NAME_SEPARATOR = " | "
@@ -26,12 +29,21 @@ class Group(Output):
     votes: int | None = optional("Once voting has opened")
 
 
+class Theme(Output):
+    """A heading over groups and loose answers."""
+
+    name: str
+    groups: list[str] = Field(description="Their ids")
+    items: list[str] = Field(description="The ids of ungrouped items")
+
+
 class Result(Output):
     """Every item, in exactly one group, in `ungrouped` or in `hidden`. Larger groups come first."""
 
     final: bool = True
     groups: list[Group]
     ungrouped: list[Item]
+    themes: list[Theme] | None = optional("With the option `themes`")
     hidden: list[Item] | None = optional("For the owner alone: what moderation or the host has hidden")
     details: dict[str, Any] = Field(default_factory=dict)
     _input_ids: list[str] | None = PrivateAttr(None)
@@ -43,7 +55,7 @@ class Result(Output):
     def in_order_of(self, ids: Iterable[str]) -> Self:
         """Say in which order the items were given, for `labels`."""
         self._input_ids = list(ids)
-        for cached in "ids", "labels":
+        for cached in "ids", "labels", "theme_labels":
             vars(self).pop(cached, None)
         return self
 
@@ -67,6 +79,29 @@ class Result(Output):
         """For each of `ids`, its index in `groups`; -1 is ungrouped, hidden, withdrawn or not placed yet."""
         indexes = self.group_indexes()
         return [indexes.get(id, -1) for id in self.ids]
+
+    @cached_property
+    def theme_labels(self) -> list[int]:
+        """For each of `ids`, its index in `themes`; -1 for none."""
+        members = {group.id: [item.id for item in group.items] for group in self.groups}
+        indexes = {
+            id: at
+            for at, theme in enumerate(self.themes or ())
+            for ids in [theme.items, *(members[group] for group in theme.groups)]
+            for id in ids
+        }
+        return [indexes.get(id, -1) for id in self.ids]
+
+    def codebook(self) -> list[dict[str, Any]]:
+        """The groups as a later job's `seed_groups`: each a name, and its distinct texts as examples."""
+        return as_seeds((group.name, [item.text for item in group.items]) for group in self.groups)
+
+    def to_frame(self) -> Any:
+        """A pandas frame with a row for each item, in the order of the input. Raises `ImportError` without pandas."""
+        return as_frame(self)
+
+    def _repr_html_(self) -> str:
+        return as_html(self)
 
     @property
     def is_of_words(self) -> bool:
