@@ -63,7 +63,7 @@ def measure_features(texts: Texts, answers: Texts) -> None:
         ideastack.group(answers.take(30))
         for name, draw in inputs.items():
             row(name, *_through_each(http, draw), time_paste(browser, stack.url, draw()))
-        for method in METHODS:
+        for method in (name for name in METHODS if name != "chat"):  # Its time is the operator's model's.
             source = sentences if method == "topics" else answers
             sizes = [size // 10 for size in SIZES] if method == "kwikbucks" else SIZES
             options = {"method": method} | ({"judge": JUDGES[0]} if method == "kwikbucks" else {})

@@ -77,7 +77,7 @@ class World:
         self.store.change(id, JobChange(**fields))
         return self.job(id)
 
-    def edit(self, id, **fields):
+    def edit(self, id, /, **fields):
         self.store.edit(id, Edit(**fields))
         return self.job(id)
 

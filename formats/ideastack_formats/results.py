@@ -15,6 +15,7 @@ from ideastack_formats.result_html import as_html
 from ideastack_formats.shape import Output, optional
 
 NAME_SEPARATOR = " | "
+MAX_THEMES = 12
 _POSITION = re.compile("0|[1-9][0-9]*")
 
 

@@ -42,7 +42,14 @@ def test_without_keys_only_this_machines_own_pages_are_served(http, headers):
 @pytest.mark.parametrize("headers", [{}, bearer("wrong"), {"Authorization": "Basic old-key"}])
 def test_with_keys_a_stranger_changes_nothing(keyed, job, headers):
     requests = [(method, job + path) for method, path in CHANGES]
-    for method, path in [*requests, ("POST", "/v1/jobs"), ("POST", "/v1/tables"), ("GET", "/metrics")]:
+    for method, path in [
+        *requests,
+        ("POST", "/v1/jobs"),
+        ("POST", "/v1/tables"),
+        ("POST", "/v1/codebooks"),
+        ("GET", "/v1/jobs"),
+        ("GET", "/metrics"),
+    ]:
         assert keyed.request(method, path, headers=headers).status_code == 401
     assert keyed.get("/readyz").is_success
 

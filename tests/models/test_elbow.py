@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 
 import ideastack
 from ideastack_formats.options import Options
-from ideastack_models.corpus import to_encode
+from ideastack_models.corpus import to_encode, to_encode_once
 from ideastack_models.encoders import Encoder, load_encoder
 from ideastack_models.late_answers import NEIGHBOURS, group_around, measure_cohesion
 from ideastack_models.methods.elbow import SAMPLE_SIZE
@@ -257,7 +257,7 @@ def test_everything_that_grouping_encodes_can_be_encoded_ahead_and_only_once(mod
     options, prompt = Options(model=model, seed_groups=["Food"]), "What is your favourite thing?"
     texts = [f"The best part of summer is {text}" for text in IDEAS[0] + IDEAS[3]]
     texts += ["my favourite thing is cake", "Hund", "seven", "PIZZA", "🍕"]
-    ahead = to_encode(texts, prompt, options)
+    ahead = to_encode(texts, prompt, options) + to_encode_once(prompt, options)
     assert encoder.signature.any()  # Once in a process's life.
     backend.computed.clear()
     result = group_texts(by_id(texts), prompt, options, encoder)

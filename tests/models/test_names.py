@@ -81,3 +81,8 @@ def test_a_name_can_join_several_members(naming):
     parts = name.split(NAME_SEPARATOR)
     assert len(set(parts)) == 2
     assert all(any(part in text for text in HIKES) for part in parts)
+
+
+def test_a_name_has_no_word_that_is_cut_short():
+    (group,) = ideastack.group(["pizza " * 1600] * 2, model="fast").groups
+    assert set(group.name.split()) == {"pizza"}

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from ideastack_formats.arrangement.layout import Layout, likeliest
 from ideastack_formats.arrangement.notes import Mentions, Themes
 from ideastack_formats.renaming import unused_name
-from ideastack_formats.results import Result, Theme
+from ideastack_formats.results import MAX_THEMES, Result, Theme
 
 
 def note_afresh(layout: Layout, fresh: Result, ids: Mapping[str, str]) -> None:
@@ -89,7 +89,7 @@ def _shown_themes(layout: Layout, themes: Themes) -> list[Theme]:
     for group in layout.result.groups:
         votes = Counter(themes.of_item[item.id] for item in group.items if item.id in themes.of_item)
         if group.id not in themes.of_group:
-            if not votes:  # Late answers that are like nothing else.
+            if not votes and len(shown) < MAX_THEMES:  # Late answers that are like nothing else.
                 shown.append(Theme(name="", groups=[], items=[]))
                 themes.names.append("")
                 wishes.append([])

@@ -36,7 +36,7 @@ class KeyPhrases:
         spans = [
             (score - PER_RANK * rank, span)
             for rank, row in enumerate(quoted[:QUOTED])
-            for clause in clauses(as_shown(min(item.text for item in self._corpus.items[row]))[:READ_CHARACTERS])
+            for clause in clauses(_opening(as_shown(min(item.text for item in self._corpus.items[row]))))
             for score, span in self._spans(clause.split(), weights)
         ]
         return (span for _, span in sorted(spans, key=lambda scored: -scored[0]) if len(span) <= MAX_NAME_CHARACTERS)
@@ -81,3 +81,8 @@ class KeyPhrases:
             for word, rarity in zip(vocabulary.words, rarities.tolist(), strict=True)
             if word not in vocabulary.function_words and not is_negated([word])
         }
+
+
+def _opening(text: str) -> str:
+    """As much as is read of a text, without a word that is cut short."""
+    return text if len(text) <= READ_CHARACTERS else text[: READ_CHARACTERS + 1].rsplit(" ", 1)[0]

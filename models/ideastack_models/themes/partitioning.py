@@ -5,13 +5,14 @@ import zlib
 import numpy as np
 from numpy.typing import NDArray
 
+from ideastack_formats.results import MAX_THEMES
 from ideastack_models.arrays import Floats, Ints, chunks, members_of, renumbered, sums_by, unit
 from ideastack_models.clustering.centring import centre
 from ideastack_models.clustering.linkage import grow_tree
 from ideastack_models.methods.elbow.weights import Probes, weights_for
 from ideastack_models.themes.members import Members
 
-FEWEST_THEMES, MOST_THEMES = 3, 12
+FEWEST_THEMES = 3
 # The mean centred cosine from which members belong together. From 0.03 to 0.1, agreement with the themes of
 # model-labelled rooms is the same to 0.01; this is the middle.
 RELATED = 0.06
@@ -60,7 +61,7 @@ def _centred(vectors: Floats, shared: Floats, probes: Probes) -> Floats:
 
 def _cut(points: Floats) -> Ints:
     tree = grow_tree(points, "average")
-    themes = max(FEWEST_THEMES, min(MOST_THEMES, len(points) - tree.merges_up_to(1 - RELATED)))
+    themes = max(FEWEST_THEMES, min(MAX_THEMES, len(points) - tree.merges_up_to(1 - RELATED)))
     return tree.after(max(0, len(points) - themes))
 
 
