@@ -43,11 +43,15 @@ class Candidates:
                 return self.of_item[id]
         return ("groups", vote[0]) if ("groups", vote[0]) in self.members else None
 
-    def tally(self, ballots: Iterable[list[Vote]]) -> tuple[Counter[Candidate], int]:
-        """Each candidate's votes, a voter counting once; and how many votes have nothing left to count for."""
+    def tally(self, ballots: Iterable[list[str]], known: Mapping[str, Vote]) -> tuple[Counter[Candidate], int]:
+        """Each candidate's votes, a voter counting once; and how many have nothing left to count for.
+
+        A ballot lists keys of `known`, since many voters cast the same vote.
+        """
         votes, lost = Counter[Candidate](), 0
+        candidates = {key: self.chosen_by(vote) for key, vote in known.items()}
         for ballot in ballots:
-            chosen = list(map(self.chosen_by, ballot))
+            chosen = [candidates[key] for key in ballot]
             lost += chosen.count(None)
             votes.update(filter(None, set(chosen)))
         return votes, lost

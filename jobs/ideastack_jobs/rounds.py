@@ -132,8 +132,9 @@ class Rounds:
         votes = list(map(slate.candidates.vote_for, dict.fromkeys(chosen.values())))
         if state.room and len(votes) > state.room.votes:
             raise IdeastackError(f"A ballot has {state.room.votes} votes at most", field="groups")
-        payload = to_json(votes) if votes else b""
-        _, (version,) = self._store.run("vote", id, payload, caller=caller, voter=ballot.voter, max_voters=MAX_VOTERS)
+        _, (version,) = self._store.run(
+            "vote", id, *map(to_json, votes), caller=caller, voter=ballot.voter, max_voters=MAX_VOTERS
+        )
         return int(version)
 
     def remove(self, id: str, name: str, owner: str | None) -> None:
@@ -151,7 +152,7 @@ class Rounds:
     def _own(self, id: str, player: Guest) -> tuple[State, str, dict[str, str], list[Any]]:
         _, (state, name, ballot, *ideas) = self._store.run("read_player", id, caller=player)
         texts = dict(zip(map(bytes.decode, ideas[::2]), map(bytes.decode, ideas[1::2]), strict=True))
-        return State.model_validate_json(state), name.decode(), texts, from_json(ballot or "[]")
+        return State.model_validate_json(state), name.decode(), texts, list(map(from_json, ballot))
 
     def _slate(self, state: State) -> _Slate:
         with self._reading:

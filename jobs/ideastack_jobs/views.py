@@ -80,8 +80,8 @@ def tail(record: Record, reader: Reader = "owner") -> bytes:
     rest: dict[str, Any] = {"result": result}
     authors = record.hash("authors")
     if state.voting:
-        ballots = [from_json(ballot) for ballot in record.hash("ballots").values()]
-        earned, lost = _add_votes(result, ballots, authors) if result and state.final else (Counter[str](), 0)
+        ballots = [ballot.split() for ballot in record.hash("ballots").values()]
+        earned, lost = _add_votes(result, record, ballots, authors) if result and state.final else (Counter[str](), 0)
         rest["turnout"] = {"voters": len(ballots), "lost": lost}
     if state.voting or record.content.get("points"):
         # Points that rose with each vote would show everybody whose card it was for.
@@ -113,10 +113,12 @@ def _join(state: State, room: Room) -> dict[str, Any]:
     return room.model_dump(exclude={"code_expires", "removed"}) | counts
 
 
-def _add_votes(result: dict[str, Any], ballots: list[Any], authors: dict[str, str]) -> tuple[Counter[str], int]:
+def _add_votes(
+    result: dict[str, Any], record: Record, ballots: list[list[str]], authors: dict[str, str]
+) -> tuple[Counter[str], int]:
     """Gives the authors' points, and how many votes are lost."""
     candidates = Candidates(result)
-    votes, lost = candidates.tally(ballots)
+    votes, lost = candidates.tally(ballots, {key: from_json(vote) for key, vote in record.hash("votes").items()})
     for group in result["groups"]:
         group["votes"] = votes["groups", group["id"]]
     for item in result["ungrouped"]:

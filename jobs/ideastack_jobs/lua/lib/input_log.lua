@@ -75,7 +75,7 @@ local function withdraw_item(job, id, json)
   if known and known:sub(1, 1) == '-' then return true end
   if known then
     text = erase_text(job, tonumber(known), id)
-  elseif job.form == 'positions' and tostring(tonumber(id)) == id and id:match('^%d+$') and tonumber(id) < job.count then
+  elseif job.form == 'positions' and (id == '0' or id:match('^[1-9]%d*$')) and tonumber(id) < job.count then
     local place = length_within(job, COUNT, tonumber(id))
     if not entry_at(job, place).texts then return false end -- A player's idea took that position.
     text = erase_text(job, place, id - total(job, place, COUNT) + 1)

@@ -1,5 +1,5 @@
 -- Every script is the files of lib/, and then its own. ARGV[1] is a job's id, ARGV[2] the script's arguments as JSON,
--- and the rest are payloads. A script returns a verdict, and then values. state.py explains a job's and a step's fields.
+-- and the rest are payloads. A script returns a verdict, and then values. state.py explains the fields.
 --
 -- Keys, all under "ideastack:":
 --   job:ID             JSON    the job's state
@@ -11,7 +11,8 @@
 --   job:ID:requests    hash    idempotency key -> digest of the body
 --   job:ID:vectors     hash    digest of encoder and text -> vector; disposable
 --   job:ID:authors     hash    id -> author
---   job:ID:ballots     hash    voter -> JSON (voting.py)
+--   job:ID:ballots     hash    voter -> digests of votes
+--   job:ID:votes       hash    digest -> the items that carry a vote (voting.py)
 --   job:ID:points      hash    author -> points from earlier rounds
 --   job:ID:players     zset    names, in the order of joining, but for those who were removed
 --   job:ID:tokens      hash    digest of a player's token -> name
@@ -46,7 +47,7 @@ local DUE, DEADLINES, BACKLOG = PREFIX .. 'due', PREFIX .. 'deadlines', PREFIX .
 local CHANGES, CLOCK = PREFIX .. 'changes', PREFIX .. 'clock'
 local PARTS = {
   'content', 'log', 'totals', 'items', 'steps', 'requests', 'vectors',
-  'authors', 'ballots', 'points', 'players', 'tokens', 'names', 'nicknames', 'ideas', 'addresses',
+  'authors', 'ballots', 'votes', 'points', 'players', 'tokens', 'names', 'nicknames', 'ideas', 'addresses',
 }
 local QUEUES = {'live', 'bulk', 'deliver'}
 

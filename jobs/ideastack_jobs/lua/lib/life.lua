@@ -60,8 +60,8 @@ local function erase(job)
 end
 
 local function plan_open(job, reached)
-  local left = unencoded(job)
-  if left > 0 and reached(timing.batch_time(job, left, redis.call('ZCOUNT', DEADLINES, timing.around(job.deadline)))) then
+  local left, rooms = unencoded(job), redis.call('ZCOUNT', DEADLINES, timing.around(job.deadline))
+  if left > 0 and reached(timing.batch_time(job, left, rooms)) then
     need(job, 'encode', timing.encoding_queue(job, left), left)
   end
   local stale = job.length > 0 and (job.covered < job.length or job.result_epoch ~= job.epoch)

@@ -10,6 +10,8 @@ local function open_job(id)
   return job
 end
 
+local COUNTED = {'authors', 'ballots', 'votes', 'points', 'nicknames'}
+
 local function is_counted(job)
   return job.room or job.authored or job.voting
 end
@@ -22,14 +24,13 @@ local function reply(job, ...)
     table.insert(values, name)
     table.insert(values, value)
   end
+  local content = key(job, 'content')
+  local left_out = args.largest and (is_counted(job) or redis.call('HSTRLEN', content, 'result') > args.largest)
   for _, name in ipairs({'prompt', 'options', 'error', 'metadata', ...}) do
-    local content = key(job, 'content')
-    if name ~= 'result' or not (args.largest and (is_counted(job) or redis.call('HSTRLEN', content, name) > args.largest)) then
-      add(name, redis.call('HGET', content, name))
-      if name == 'result' and is_counted(job) then
-        for _, part in ipairs({'authors', 'ballots', 'points', 'nicknames'}) do add(part, redis.call('HGETALL', key(job, part))) end
-        add('players', redis.call('ZRANGE', key(job, 'players'), 0, -1, 'WITHSCORES'))
-      end
+    if name ~= 'result' or not left_out then add(name, redis.call('HGET', content, name)) end
+    if name == 'result' and not left_out and is_counted(job) then
+      for _, part in ipairs(COUNTED) do add(part, redis.call('HGETALL', key(job, part))) end
+      add('players', redis.call('ZRANGE', key(job, 'players'), 0, -1, 'WITHSCORES'))
     end
   end
   return values

@@ -43,7 +43,8 @@ local function make_ready(job, name, step)
   local ready = PREFIX .. 'ready:' .. step.queue
   put_step(job, name, step)
   redis.call('SADD', ready, job.owner)
-  if redis.call('ZADD', ready .. ':' .. job.owner, priority * RANK + at, job.id .. ' ' .. name) == 1 then send(step.queue) end
+  local added = redis.call('ZADD', ready .. ':' .. job.owner, priority * RANK + at, job.id .. ' ' .. name)
+  if added == 1 then send(step.queue) end
 end
 
 local function hold(job, name, step)
@@ -93,9 +94,10 @@ end
 -- "ID STEP" that a worker of this queue should take: of the best priority, and the owner's who was served longest ago.
 local function next_ready(queue, passed_over)
   local best, best_owner, best_priority, best_served
-  for _, owner in ipairs(redis.call('SMEMBERS', PREFIX .. 'ready:' .. queue)) do
+  local ready = PREFIX .. 'ready:' .. queue
+  for _, owner in ipairs(redis.call('SMEMBERS', ready)) do
     if not passed_over[owner] then
-      local member, score = unpack(redis.call('ZRANGE', PREFIX .. 'ready:' .. queue .. ':' .. owner, 0, 0, 'WITHSCORES'))
+      local member, score = unpack(redis.call('ZRANGE', ready .. ':' .. owner, 0, 0, 'WITHSCORES'))
       local served = tonumber(redis.call('HGET', PREFIX .. 'served:' .. queue, owner)) or 0
       local priority = timing.turn_priority(math.floor(score / RANK), math.max(served, score % RANK), now)
       if not best or priority < best_priority or (priority == best_priority and served < best_served) then

@@ -14,7 +14,11 @@ local function rebuild_log(job)
         replacing = replacing + 1
       end
     end
-    if entry.withdrawn then withdraw_item(job, entry.withdrawn, json) else append(job, measured(json, entry), replacing) end
+    if entry.withdrawn then
+      withdraw_item(job, entry.withdrawn, json)
+    else
+      append(job, measured(json, entry), replacing)
+    end
   end
   save_erasures(job)
 end

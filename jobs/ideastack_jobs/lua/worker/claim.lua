@@ -35,7 +35,8 @@ local function prepare(job, name, step)
     return name
   end
   job.handed = math.min(job.handed, step.start or job.handed)
-  if not timing.groups_at_once(job, unencoded(job)) or step.queue ~= timing.grouping_queue(job, name) then return nil end
+  if not timing.groups_at_once(job, unencoded(job)) then return nil end
+  if step.queue ~= timing.grouping_queue(job, name) then return nil end
   if name == 'draft' then
     local waits = step.queue == 'live' and in_the_way(step.work)
     if job.closed then waits = not needs_a_last_draft(job) end
