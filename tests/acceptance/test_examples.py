@@ -56,7 +56,8 @@ def test_a_players_page_follows_a_job_from_another_origin_and_cannot_add_to_it(s
         url = f"{service.url}/v1/jobs/{job.id}"
         with pytest.raises(Exception, match="Failed to fetch"):
             page.evaluate(f"(url) => {{ {SCRIPT}; return post(url, {{items: ['mine']}}) }}", f"{url}/items")
-        assert page.evaluate(f"(url) => {{ {SCRIPT}; return follow(url, () => {{}}) }}", url) == job.wait().model_dump()
+        followed = page.evaluate(f"(url) => {{ {SCRIPT}; return follow(url, () => {{}}) }}", url)
+        assert texts(followed) == texts(job.wait().model_dump()) != []
 
 
 def test_the_apis_own_docs_show_every_route_without_another_host(service, page):

@@ -32,7 +32,7 @@ def said(code, environment):
 
 def test_a_service_logs_only_json(environment):
     code = f"""
-from ideastack_jobs.logs import configure_logs
+from ideastack_jobs.config.logs import configure_logs
 from ideastack_models.encoders import load_encoder
 configure_logs("info")
 load_encoder("{SMALL}")

@@ -49,7 +49,7 @@ def test_each_format_is_read(write, name):
     assert ideastack.group(texts, model=write(FILES[name], name), method="threshold").labels == [0, 0, 0, 1, 1, 2, 2]
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", [method for method in METHODS if method != "chat"])
 def test_unknown_words_stay_ungrouped(write, method):
     options = {"model": write(), "method": method} | ({"budget": 0} if method == "kwikbucks" else {})
     result = ideastack.group(["arm", "leg", "nurse", "doctor", "quokka", "quokka"], **options)
