@@ -40,7 +40,7 @@ function showControls() {
   $("detail").ariaValueText = DETAILS[Number($("detail").value) + 2];
   $("detail-control").hidden = !["elbow", "chat"].includes(method);
   $("themes").ariaPressed = themes;
-  $("themes").hidden = method === "topics";
+  $("themes").hidden = !job?.result || method === "topics";
   $("undo").ariaDisabled = !round.history.length; // Not `disabled`, which would drop the focus.
   $("export").disabled = !job?.result?.final;
 }
