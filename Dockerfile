@@ -1,4 +1,4 @@
-FROM python:3.12-slim AS build
+FROM python:3.14-slim AS build
 RUN python -m venv /opt/ideastack
 ENV PATH=/opt/ideastack/bin:$PATH IDEASTACK_CACHE=/opt/ideastack/cache
 COPY . /source
@@ -10,7 +10,7 @@ RUN ideastack export-model cross-encoder/stsb-distilroberta-base
 RUN ideastack export-model cross-encoder/mmarco-mMiniLMv2-L12-H384-v1
 RUN chmod -R a+rX /opt/ideastack/cache
 
-FROM python:3.12-slim
+FROM python:3.14-slim
 COPY --from=build /opt/ideastack /opt/ideastack
 ENV PATH=/opt/ideastack/bin:$PATH IDEASTACK_CACHE=/opt/ideastack/cache
 RUN useradd --uid 10001 --create-home ideastack

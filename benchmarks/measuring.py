@@ -23,7 +23,7 @@ class Texts:
         self._dealing = cycle(distinct)
 
     @classmethod
-    def read(cls, path: Path) -> "Texts":
+    def read(cls, path: Path) -> Texts:
         return cls(path.read_text("utf-8").splitlines())
 
     def take(self, count: int) -> list[str]:

@@ -11,7 +11,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from statistics import mean
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 import numpy as np
@@ -26,7 +26,6 @@ from ideastack_models.encoders import load_encoder
 from ideastack_models.methods.topics import DEFAULT_FACTOR
 from ideastack_models.text.stop_words import stop_words
 
-Found = TypeVar("Found")
 LabelledRoom = dict[str, Any]
 Seconds = dict[str, float]  # By clock.
 
@@ -137,7 +136,7 @@ def _run_ours(texts: Sequence[str], model: str, **options: Any) -> tuple[ideasta
     return _timed(partial(ideastack.group, texts, model=model, **options))
 
 
-def _timed(work: Callable[[], Found]) -> tuple[Found, Seconds]:
+def _timed[Found](work: Callable[[], Found]) -> tuple[Found, Seconds]:
     start, processor_start = time.perf_counter(), time.process_time()
     found = work()
     return found, {"elapsed": time.perf_counter() - start, "processor": time.process_time() - processor_start}

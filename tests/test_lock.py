@@ -1,4 +1,4 @@
-"""Installing needs no compiler, on any platform and Python that the README names."""
+"""Installing needs no compiler, on any platform that the README names, but for the `vectors` extra."""
 
 import os
 import subprocess
@@ -9,15 +9,14 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 PLATFORMS = ["x86_64-manylinux_2_28", "aarch64-manylinux_2_28", "aarch64-apple-darwin"]
-EVERYTHING = ["--all-extras", "--group", "dev"]
-INSTALLS = {"3.11": EVERYTHING, "3.12": EVERYTHING, "3.13": EVERYTHING, "3.14": ["--extra", "sentence-transformers"]}
+PYTHON = (ROOT / ".python-version").read_text().strip()
 
 
 @pytest.mark.parametrize("platform", PLATFORMS)
-@pytest.mark.parametrize("python", INSTALLS)
-def test_every_dependency_is_locked_and_has_a_wheel(platform, python):
-    command = [Path(sys.executable).with_name("uv"), "pip", "compile", "pyproject.toml", *INSTALLS[python]]
-    command += ["--python-platform", platform, "--python-version", python, "--only-binary", ":all:"]
+def test_every_dependency_is_locked_and_has_a_wheel(platform):
+    command = [Path(sys.executable).with_name("uv"), "pip", "compile", "pyproject.toml"]
+    command += ["--extra", "sentence-transformers", "--group", "dev"]
+    command += ["--python-platform", platform, "--python-version", PYTHON, "--only-binary", ":all:"]
     command += ["--constraint", "requirements.lock", "--no-header", "--no-annotate"]
     environment = os.environ | {"MACOSX_DEPLOYMENT_TARGET": "14.0"}
     resolved = subprocess.run(command, cwd=ROOT, env=environment, capture_output=True, text=True)

@@ -4,7 +4,6 @@ import os
 import pickle
 from collections import defaultdict
 from collections.abc import Callable
-from typing import TypeVar
 
 import structlog
 from gevent.fileobject import FileObjectPosix
@@ -12,15 +11,13 @@ from gevent.lock import Semaphore
 
 from ideastack_formats.problems import IdeastackError
 
-Done = TypeVar("Done")
-
 NICENESS = 10
 
 _log = structlog.get_logger("ideastack")
 _turns: dict[object, Semaphore] = defaultdict(Semaphore)
 
 
-def aside(turn: object, work: Callable[[], Done]) -> Done:
+def aside[Done](turn: object, work: Callable[[], Done]) -> Done:
     """Work with the same `turn` runs one at a time, since it may take hundreds of megabytes. It cannot use Redis."""
     with _turns[turn]:
         reading, writing = os.pipe()

@@ -1,7 +1,7 @@
 """What a route needs from the running app and from its request."""
 
 import re
-from typing import TypeVar, cast
+from typing import cast
 
 from flask import current_app, request
 
@@ -13,8 +13,6 @@ from ideastack_formats.problems import IdeastackError, validating
 from ideastack_formats.shape import Input
 from ideastack_jobs.rounds import Rounds
 from ideastack_jobs.store import Store
-
-Shape = TypeVar("Shape", bound=Input)
 
 MAX_WAIT_SECONDS = 60
 _MAX_VALUES = 4 * MAX_ITEMS  # An item with an id is one brace and two commas.
@@ -38,7 +36,7 @@ def rounds() -> Rounds:
     return cast(Rounds, current_app.extensions["rounds"])
 
 
-def body(shape: type[Shape]) -> Shape:
+def body[Shape: Input](shape: type[Shape]) -> Shape:
     """The request's JSON, whatever its Content-Type says: the check of Origin is what keeps other sites out."""
     data = request.get_data() or b"{}"
     if len(data) > MAX_BYTES:

@@ -2,7 +2,6 @@
 
 import re
 import time
-from typing import TypeVar
 
 from flask import Blueprint, Response, request
 from pydantic_core import to_json
@@ -22,7 +21,6 @@ from ideastack_jobs.views import head
 
 jobs = Blueprint("jobs", __name__)
 
-WithItems = TypeVar("WithItems", NewJob, MoreItems)
 
 MAX_LISTED = 100
 
@@ -119,7 +117,7 @@ def follow_job(id: str) -> Response:
     return event_stream(changes(), bodies(), store(), id, caller(), reader())
 
 
-def _with_batch(shape: type[WithItems]) -> tuple[WithItems, Batch]:
+def _with_batch[WithItems: (NewJob, MoreItems)](shape: type[WithItems]) -> tuple[WithItems, Batch]:
     """The request less its items, and those. Reading 200,000 takes a second, for which others must not wait."""
 
     def read() -> tuple[WithItems, Batch]:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from http import HTTPStatus
 from importlib.metadata import version
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
 from flask import Blueprint, Response
 from pydantic import BaseModel
@@ -14,7 +14,6 @@ from pydantic.json_schema import JsonSchemaMode, models_json_schema
 
 from ideastack_formats.problems import Problem
 
-View = TypeVar("View", bound=Callable[..., Any])
 Role = Literal["owner", "player", "screen", "anybody"]
 # A shape, sent as JSON; a map from media type to JSON Schema; or no body.
 Content = type[BaseModel] | dict[str, dict[str, Any]] | None
@@ -43,7 +42,7 @@ class _Operation:
 _operations: list[_Operation] = []
 
 
-def operation(
+def operation[View: Callable[..., Any]](
     blueprint: Blueprint,
     route: str,
     *,

@@ -8,11 +8,12 @@ from flask import Blueprint, Response, request
 
 from ideastack_api.access import owner
 from ideastack_api.aside import aside
-from ideastack_api.context import Shape, body, store
+from ideastack_api.context import body, store
 from ideastack_api.operations import json_reply, operation
 from ideastack_formats.items import MAX_BYTES
 from ideastack_formats.jobs import Job
 from ideastack_formats.problems import IdeastackError, validating
+from ideastack_formats.shape import Input
 from ideastack_formats.tables import MEDIA_TYPES, Choices, read_table, write_result
 from ideastack_formats.tables.codebooks import read_codebook
 from ideastack_formats.tables.uploads import Export, SeedGroups, TableContents, read_upload
@@ -102,7 +103,7 @@ def export_job(id: str) -> Response:
     return Response(_aside(write), mimetype=MEDIA_TYPES[export.format], headers=headers)
 
 
-def _fields(shape: type[Shape]) -> Shape:
+def _fields[Shape: Input](shape: type[Shape]) -> Shape:
     """From the form, the query or a JSON body. An empty field is one that was left out."""
     request.max_content_length = MAX_BYTES + FORM_BYTES
     fields = {name: value for name, value in request.values.items() if value}

@@ -51,7 +51,7 @@ class Client:
         metadata: Mapping[str, Any] | None = None,
         join: Mapping[str, Any] | None = None,
         **options: Any,
-    ) -> "RemoteJob":
+    ) -> RemoteJob:
         """Make a job. With a `deadline` or `closes_in` it stays open for more items; with `join`, to players."""
         fields = {"prompt": prompt, "deadline": deadline, "closes_in": closes_in, "callback_url": callback_url}
         fields |= as_plain({"metadata": metadata, "join": join})
@@ -66,7 +66,7 @@ class Client:
         job._order = order
         return job
 
-    def job(self, id: str) -> "RemoteJob":
+    def job(self, id: str) -> RemoteJob:
         """A job that was made earlier."""
         return RemoteJob(self, id)
 

@@ -84,7 +84,7 @@ def _as_table(given: Any, field: str) -> Any:
         table = csr_array(given) if issparse(given) else np.asarray(_on_host(given))
         if table.dtype == object and table.ndim:  # A column of vectors, or a frame of mixed kinds.
             table = np.array(table.tolist())
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         table = None
     if table is None or table.dtype.kind not in "biuf":
         raise IdeastackError("Give a row of numbers for each item, all of one length and none missing", field=field)

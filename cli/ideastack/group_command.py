@@ -79,7 +79,7 @@ def group(
     destination.write(result, table, by)
 
 
-def _read_codebook(path: str, table: "Table", column: object) -> "Codebook":
+def _read_codebook(path: str, table: Table, column: object) -> Codebook:
     """The flags are about the input, so what is unclear here is cured in the file."""
     from ideastack_formats.problems import IdeastackError
     from ideastack_formats.tables.codebooks import read_codebook

@@ -60,13 +60,13 @@ class Edit(Input):
         return fields
 
     @model_validator(mode="after")
-    def _undoes_alone(self) -> "Edit":
+    def _undoes_alone(self) -> Edit:
         if self.undo and (self.id or self.groups or self.ungrouped or self.hidden or self.release):
             raise IdeastackError("An undo is an edit of its own; send nothing with it", field="undo")
         return self
 
     @model_validator(mode="after")
-    def _lists_no_group_twice(self) -> "Edit":
+    def _lists_no_group_twice(self) -> Edit:
         seen = set()
         for at, group in enumerate(self.groups):
             if group.id and group.id in seen:

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 _TYPES = {"label": "int64", "votes": "Int64", "hidden": "bool", "also": "object"}
 
 
-def as_frame(result: "Result") -> Any:
+def as_frame(result: Result) -> Any:
     try:
         pandas = import_module("pandas")
     except ImportError:
@@ -22,7 +22,7 @@ def as_frame(result: "Result") -> Any:
     return pandas.DataFrame(series)
 
 
-def _columns(result: "Result") -> dict[str, list[Any]]:
+def _columns(result: Result) -> dict[str, list[Any]]:
     places = _places(result)
     items, labels = [item for item, _ in places], [label for _, label in places]
     groups: list[Group | None] = [result.groups[label] if label >= 0 else None for label in labels]
@@ -51,7 +51,7 @@ def _columns(result: "Result") -> dict[str, list[Any]]:
     return columns
 
 
-def _places(result: "Result") -> list[tuple[Item, int]]:
+def _places(result: Result) -> list[tuple[Item, int]]:
     """Each item with its label: in the order of the input where that is known, else in that of the ids."""
     places = {item.id: (item, at) for at, group in enumerate(result.groups) for item in group.items}
     places |= {item.id: (item, -1) for item in [*result.ungrouped, *(result.hidden or ())]}

@@ -34,7 +34,7 @@ class IdeastackError(ValueError):
         return Problem(title=HTTPStatus(self.status).phrase, status=self.status, detail=str(self), field=self.field)
 
     @classmethod
-    def from_problem(cls, problem: Problem) -> "IdeastackError":
+    def from_problem(cls, problem: Problem) -> IdeastackError:
         return cls(problem.detail.removeprefix(f"{problem.field}: "), field=problem.field, status=problem.status)
 
 

@@ -20,7 +20,7 @@ _CARD = "margin-top:4px;padding:2px 6px;border-radius:4px;background:rgba(128,12
 _NOTE = "opacity:.8;font-size:.9em"
 
 
-def as_html(result: "Result") -> str:
+def as_html(result: Result) -> str:
     sections = _sections(result)
     shown = _largest(result.groups, sections)
     parts = [f"<div>{_summary(result)}</div>"]
@@ -41,7 +41,7 @@ def as_html(result: "Result") -> str:
 _Section = tuple[str | None, list["Group"], list[Item]]
 
 
-def _sections(result: "Result") -> list[_Section]:
+def _sections(result: Result) -> list[_Section]:
     """Each theme's name, groups and loose items, and then what is under none."""
     groups, loose = {group.id: group for group in result.groups}, {item.id: item for item in result.ungrouped}
     sections: list[_Section] = [
@@ -57,13 +57,13 @@ def _sections(result: "Result") -> list[_Section]:
     return sections
 
 
-def _largest(groups: Sequence["Group"], sections: Sequence[_Section]) -> set[str]:
+def _largest(groups: Sequence[Group], sections: Sequence[_Section]) -> set[str]:
     """The ids of the groups to show: each section's first, and then the largest."""
     first = {members[0].id for _, members, _ in sections if members}
     return {group.id for group in sorted(groups, key=lambda g: (g.id not in first, -len(g.items)))[:MAX_STACKS]}
 
 
-def _summary(result: "Result") -> str:
+def _summary(result: Result) -> str:
     grouped = sum(len(group.items) for group in result.groups)
     parts = [f"{_count(grouped, 'word' if result.is_of_words else 'item')} in {_count(len(result.groups), 'group')}"]
     parts += [f"{len(result.ungrouped):,} ungrouped"] if result.ungrouped else []

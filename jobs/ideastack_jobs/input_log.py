@@ -25,7 +25,7 @@ class Batch:
     authors: dict[str, str]
 
     @classmethod
-    def of(cls, items: Sequence[str | Item]) -> "Batch":
+    def of(cls, items: Sequence[str | Item]) -> Batch:
         texts = [item if isinstance(item, str) else item.text for item in items]
         ids = [item.id for item in items if isinstance(item, Item)]
         entries = [

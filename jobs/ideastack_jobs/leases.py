@@ -28,7 +28,7 @@ class Lease:
     record: Record  # As it was at the claim.
 
     @classmethod
-    def claim(cls, scripts: Scripts, queue: str, passed_over: Collection[str] = ()) -> "Lease | None":
+    def claim(cls, scripts: Scripts, queue: str, passed_over: Collection[str] = ()) -> Lease | None:
         """The queue's next step, unless it is one of these owners'."""
         verdict, values = scripts.run("worker/claim", queue=queue, token=secrets.token_hex(8), passed_over=passed_over)
         if verdict != "ok":

@@ -25,7 +25,7 @@ class Record:
     content: dict[str, Any]  # JSON, or a hash as a flat list.
 
     @classmethod
-    def from_reply(cls, values: list[Any]) -> "Record":
+    def from_reply(cls, values: list[Any]) -> Record:
         content = dict(zip(map(bytes.decode, values[1::2]), values[2::2], strict=True))
         return cls(State.model_validate_json(values[0]), content)
 

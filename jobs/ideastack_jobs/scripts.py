@@ -7,14 +7,12 @@ import time
 from collections.abc import Callable
 from functools import cache
 from importlib.resources import files
-from typing import Any, TypeVar
+from typing import Any
 
 import redis
 from pydantic_core import to_json
 
 from ideastack_jobs.connection import RETRY_SECONDS, connect, is_demoted
-
-Reply = TypeVar("Reply")
 
 PREFIX = "ideastack:"
 AT_ONCE = 16  # Scripts in flight from one process. Redis runs one at a time, and a connection is costly to make.
@@ -45,7 +43,7 @@ class Scripts:
     def command(self, *words: str | int) -> Any:
         return self._patiently(lambda: self.redis.execute_command(*words))  # type: ignore[no-untyped-call]
 
-    def _patiently(self, ask: Callable[[], Reply]) -> Reply:
+    def _patiently[Reply](self, ask: Callable[[], Reply]) -> Reply:
         end, redialled = time.monotonic() + self._patience, False
         while True:
             try:

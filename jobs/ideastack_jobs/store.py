@@ -89,9 +89,8 @@ class Store:
     def newest(self, owner: str | None, limit: int, before: int | None = None) -> tuple[list[Record], int | None]:
         """The owner's newest jobs, without their results; and if there are more, the `before` that gives those."""
         _, found = self.run("list", "", caller=owner, limit=limit + 1, before=before and str(before))
-        return [Record.from_reply(job[1:]) for job in found[:limit]], int(found[limit - 1][0]) if found[
-            limit:
-        ] else None
+        records = [Record.from_reply(job[1:]) for job in found[:limit]]
+        return records, int(found[limit - 1][0]) if len(found) > limit else None
 
     def add(self, id: str, batch: Batch, caller: Caller = None, once: Idempotency | None = None) -> int:
         """Store more items, and return the job's version."""

@@ -1,20 +1,21 @@
 """The kinds of array that pass between steps."""
 
-from typing import TypeVar
-
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csc_array
 
 Floats = NDArray[np.float32]
 Ints = NDArray[np.intp]
-Rows = TypeVar("Rows", Floats, NDArray[np.float64])
+
+
+def lengths_of(vectors: Floats) -> Floats:
+    lengths: Floats = np.sqrt(np.einsum("...i,...i", vectors, vectors))
+    return lengths
 
 
 def unit(vectors: Floats) -> Floats:
     """Scale each row to length one; a zero row stays zero."""
-    lengths = np.sqrt(np.einsum("...i,...i", vectors, vectors))[..., None]
-    scaled: Floats = vectors / np.maximum(lengths, np.float32(1e-6))
+    scaled: Floats = vectors / np.maximum(lengths_of(vectors)[..., None], np.float32(1e-6))
     return scaled
 
 
@@ -36,7 +37,7 @@ def renumbered(labels: Ints) -> Ints:
     return numbers[labels]
 
 
-def sums_by(labels: Ints, rows: Rows) -> Rows:
+def sums_by[Rows: (Floats, NDArray[np.float64])](labels: Ints, rows: Rows) -> Rows:
     """For each label from 0 to the highest, the sum of its rows."""
     size = len(labels)
     membership = csc_array((np.ones(size, np.float32), labels, np.arange(size + 1)), (labels.max() + 1, size))

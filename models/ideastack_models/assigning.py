@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 from sklearn.feature_extraction.text import HashingVectorizer
 from sklearn.preprocessing import normalize
 
-from ideastack_models.arrays import Floats, Ints, chunks, members_of, unit
+from ideastack_models.arrays import Floats, Ints, chunks, lengths_of, members_of, unit
 from ideastack_models.clustering.centring import centre, gentle_mean
 from ideastack_models.encoders.threads import one_blas_thread
 from ideastack_models.methods.elbow.opposites import NEARLY_THE_SAME, SHORT, opposition_features
@@ -66,7 +66,7 @@ class Centroids:
         """Whether each row says the opposite of its other: "too hard" is near "too easy", and does not belong there."""
         probes = weights_of(self._signature).probes
         one, other, cosines = vectors @ probes.leanings, others @ probes.leanings, (vectors * others).sum(axis=1)
-        strengths = np.linalg.norm(one, axis=1), np.linalg.norm(other, axis=1)
+        strengths = lengths_of(one), lengths_of(other)
         log_odds = probes.opposed.log_odds(opposition_features(cosines, (one * other).sum(axis=1), *strengths))
         is_short = np.array([text.count(" ") < SHORT for text in wordings] if wordings else False)
         checked: NDArray[np.bool_] = cosines > np.where(is_short, SAME_SUBJECT, NEARLY_THE_SAME)

@@ -26,6 +26,18 @@ def test_a_new_stack_stays_apart_from_the_one_that_it_came_from(board):
     assert "see my family" in texts_of(board.home("visit family"))
 
 
+def test_a_move_that_is_saved_late_leaves_the_focus_on_the_slider(board):
+    held = []
+    board.example().page.route("**/edits", lambda route: held.append(route))
+    board.card("visit grandma").click()
+    with board.page.expect_request("**/edits"):
+        board.button("New stack").click()
+    board.page.get_by_role("slider").focus()
+    held[0].continue_()
+    board.settle()
+    assert board.page.evaluate("document.activeElement.id") == "detail"
+
+
 def test_no_card_follows_a_moved_one_or_lands_in_a_named_stack(board):
     board.example().move("sleep", beside="homework")
     board.rename("order pizza", "Food")

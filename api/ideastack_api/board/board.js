@@ -58,7 +58,7 @@ export function reveal(keys) {
   return () => {
     if (!keys.length || gestures !== since || view !== board) return;
     const card = $("board").querySelector(`[data-key="${CSS.escape(`card ${keys[0]}`)}"]`);
-    if (document.activeElement !== $("undo")) card?.focus({ preventScroll: true });
+    if (!$("tools").contains(document.activeElement)) card?.focus({ preventScroll: true });
     if (card) atLanding(card, () => card.scrollIntoView({ block: "nearest" }));
   };
 }

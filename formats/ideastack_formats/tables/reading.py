@@ -127,7 +127,7 @@ def decode(data: bytes, encoding: str) -> str:
         "".encode(encoding)  # Refuses the codecs that are not for text, such as zip.
         if (codec := codecs.lookup(encoding)).name in _NOT_FOR_FILES:
             raise LookupError
-    except (LookupError, ValueError):
+    except LookupError, ValueError:
         raise IdeastackError(f"There is no encoding called {quoted(encoding)}", field="encoding") from None
     try:
         text, _ = webencodings.decode(data, webencodings.Encoding(codec.name, codec), errors="strict")

@@ -21,7 +21,7 @@ BYTES_PER_TOKEN = 2  # Prose has about four. Too few is the safe side: the model
 SHORTEST_REPLY = 16  # Tokens. With fewer left, nothing is asked.
 TOO_FEW_TOKENS = "would need more tokens than IDEASTACK_CHAT_TOKENS allows"
 
-_current: ContextVar["Chat | None"] = ContextVar("chat", default=None)
+_current: ContextVar[Chat | None] = ContextVar("chat", default=None)
 
 
 class Chat:
@@ -95,7 +95,7 @@ class Chat:
         return dict(sorted(replies.copy().items()))
 
     @cached_property
-    def _endpoint(self) -> "Endpoint":
+    def _endpoint(self) -> Endpoint:
         from ideastack_models.chat.endpoint import Endpoint  # `openai` takes half a second to import.
 
         return Endpoint(self.settings)

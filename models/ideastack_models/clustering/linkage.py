@@ -1,6 +1,6 @@
 """Agglomerative trees, and their cuts."""
 
-from typing import Literal, TypeVar
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,7 +9,6 @@ from scipy.cluster.hierarchy import linkage
 from ideastack_models.arrays import Floats, Ints, renumbered
 from ideastack_models.encoders.threads import share_out
 
-Rows = TypeVar("Rows", int, Ints)
 Method = Literal["average", "ward"]
 
 _ROWS_AT_ONCE = 256
@@ -69,6 +68,6 @@ def cosine_distances(points: Floats) -> NDArray[np.float64]:
     return distances
 
 
-def condensed_index(count: int, lower: Rows, higher: Rows) -> Rows:
+def condensed_index[Rows: (int, Ints)](count: int, lower: Rows, higher: Rows) -> Rows:
     """Where the distance between two of `count` rows lies in the condensed form."""
     return lower * count - lower * (lower + 1) // 2 + higher - lower - 1

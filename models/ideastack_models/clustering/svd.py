@@ -9,7 +9,8 @@ KEPT_VARIANCE = 0.9  # Loses nothing on labelled rooms; 0.5 does.
 
 def svd(rows: Floats, rank: int | None = None) -> Floats:
     """The rows along their main axes."""
-    return rows @ main_axes(rows, rank)
+    points: Floats = rows @ main_axes(rows, rank)
+    return points
 
 
 def main_axes(rows: Floats, rank: int | None = None) -> Floats:
@@ -21,7 +22,8 @@ def main_axes(rows: Floats, rank: int | None = None) -> Floats:
     if rank is not None and rank < min(rows.shape):
         sketch = rows[np.linspace(0, len(rows) - 1, rank).astype(np.intp)]
         basis = _exact_axes(sketch @ rows.T @ rows, 1)
-        return basis @ _exact_axes(rows @ basis, 1)
+        axes: Floats = basis @ _exact_axes(rows @ basis, 1)
+        return axes
     return _exact_axes(rows, KEPT_VARIANCE)
 
 

@@ -28,7 +28,7 @@ FEW_EXAMPLES = 4
 LANDMARKS = 2500  # The most examples that a text is compared with. Bounds time and memory.
 CACHED = 4  # Classifiers, of up to 30 MB each beside their examples' texts. Every draft of a round asks again.
 
-_cache: OrderedDict[bytes, "Classifier"] = OrderedDict()
+_cache: OrderedDict[bytes, Classifier] = OrderedDict()
 _lock = threading.Lock()
 
 

@@ -74,7 +74,8 @@ class Regression:
         self._weights: Floats = weights.astype(np.float32).reshape(len(landmarks), -1)
 
     def predict(self, wordings: Sequence[str], vectors: Floats) -> Floats:
-        return self._similarity(wordings, vectors) @ self._weights
+        scores: Floats = self._similarity(wordings, vectors) @ self._weights
+        return scores
 
     def _similarity(self, wordings: Sequence[str], vectors: Floats) -> Floats:
         checkpoint()

@@ -42,7 +42,7 @@ def download(name: str) -> Path:
             notify(f"Downloading {name} from huggingface.co")
         with quiet_libraries():
             folder = snapshot_download(name, revision=revision, allow_patterns=_DOWNLOADED, ignore_patterns="onnx/*")
-    except (errors.RepositoryNotFoundError, errors.HFValidationError):
+    except errors.RepositoryNotFoundError, errors.HFValidationError:
         raise IdeastackError(f"{name} is neither a local path nor a model on huggingface.co", field="model") from None
     except Exception as error:  # The hub's client passes on whatever its HTTP library raises.
         raise IdeastackError(

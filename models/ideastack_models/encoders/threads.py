@@ -9,14 +9,11 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager
 from functools import cache
 from pathlib import Path
-from typing import TypeVar, cast
+from typing import cast
 
 from threadpoolctl import ThreadpoolController
 
 from ideastack_models.cancellation import checkpoint
-
-Piece = TypeVar("Piece")
-Done = TypeVar("Done")
 
 MAX_THREADS = 8
 _RUNNABLE = Path("/proc/loadavg")
@@ -37,7 +34,7 @@ def thread_limit() -> int:
     return int(os.environ.get("IDEASTACK_THREADS") or min(usable_cores(), MAX_THREADS))
 
 
-def share_out(work: Callable[[Piece], Done], pieces: Sequence[Piece]) -> list[Done]:
+def share_out[Piece, Done](work: Callable[[Piece], Done], pieces: Sequence[Piece]) -> list[Done]:
     """`map`, where further threads take a piece whenever a core is idle. `work` should release the GIL."""
     spare = min(thread_limit(), len(pieces)) - 1
 

@@ -151,6 +151,6 @@ def _gensim() -> ModuleType:
     try:
         import gensim
     except ImportError:
-        raise IdeastackError("Word vectors need ideastack's vectors extra, which is not installed") from None
+        raise IdeastackError("Word vectors need gensim, the vectors extra; scripts/install-gensim builds it") from None
     module: ModuleType = gensim
     return module

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.linalg import eigh
 from sklearn.linear_model import LogisticRegression, Ridge
 
-from ideastack_models.arrays import Floats, unit
+from ideastack_models.arrays import Floats, lengths_of, unit
 from ideastack_models.clustering.svd import main_axes
 from ideastack_models.encoders import Encoder
 from ideastack_models.fitting import lists
@@ -76,7 +76,8 @@ def _topics(sets: list[Floats]) -> Floats:
     membership /= np.sqrt(membership.sum(axis=0))  # So that a long list does not drown a short one.
     vectors = np.concatenate(sets)
     projection: Floats = Ridge(TOPIC_PENALTY).fit(vectors, membership).coef_.T.astype(np.float32)
-    return projection @ main_axes((vectors - vectors.mean(axis=0)) @ projection)[:, :TOPICS]
+    topics: Floats = projection @ main_axes((vectors - vectors.mean(axis=0)) @ projection)[:, :TOPICS]
+    return topics
 
 
 def _opposition(read: _Reader, like_sets: list[list[str]], random: Random) -> dict[str, Floats]:
@@ -93,7 +94,7 @@ def _opposition(read: _Reader, like_sets: list[list[str]], random: Random) -> di
 
     def features(one: Floats, other: Floats) -> Floats:
         left, right = one @ leanings, other @ leanings
-        strengths = np.linalg.norm(left, axis=1), np.linalg.norm(right, axis=1)
+        strengths = lengths_of(left), lengths_of(right)
         return opposition_features((one * other).sum(axis=1), (left * right).sum(axis=1), *strengths)
 
     return {"leanings": leanings, "opposed": _logistic([features(*alike), features(*opposed)], balanced=False)}

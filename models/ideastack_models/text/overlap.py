@@ -22,7 +22,7 @@ class Overlap:
         self._stem_weights = _inverse_frequency(uses, size)
         self._stems = _matrix(weights[stems], rows, stems, size, len(number))
         spellers, trigrams = _trigrams(list(number))
-        trigram_weights = _inverse_frequency(np.bincount(trigrams, uses[spellers]), size)
+        trigram_weights = _inverse_frequency(np.bincount(trigrams, uses[spellers]).astype(np.intp), size)
         self._trigrams = _matrix(trigram_weights[trigrams], spellers, trigrams, len(number), len(trigram_weights))
 
     def vectors(self, rows: Ints) -> tuple[csr_array, csr_array]:

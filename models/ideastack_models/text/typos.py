@@ -30,7 +30,7 @@ def find_slips(words: Sequence[str], unaccented: Sequence[str], zipf: Floats, us
         rare = [unaccented[at] for at in suspects[part].tolist()]
         edits = cdist(rare, candidates, scorer=OSA.distance, score_cutoff=len(LETTERS_FOR_SLIPS), dtype=np.uint8)
         for row, column in sorted(np.argwhere(edits <= allowed).tolist(), key=lambda pair: edits[*pair]):
-            wrong, right = suspects[part][row], known[column]
+            wrong, right = int(suspects[part][row]), int(known[column])
             if _is_slip(rare[row], candidates[column], edits[row, column], zipf[wrong], zipf[right]):
                 slips.setdefault(words[wrong], words[right])
     return {wrong: slips.get(right, right) for wrong, right in slips.items()}

@@ -39,7 +39,7 @@ class _SentencePiece:
         self.between = [self.end, self.end]
 
     def tokenise(self, texts: Sequence[str]) -> list[Ids]:
-        return list(map(self._shifted, texts, self._model.encode(list(texts), num_threads=1)))
+        return list(map(self._shifted, texts, self._model.encode(list(texts), num_threads=1), strict=True))
 
     def _shifted(self, text: str, ids: Ids) -> Ids:
         if 0 in ids and not _is_read(text, [self._model.id_to_piece(id) for id in ids if id]):

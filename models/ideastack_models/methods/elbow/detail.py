@@ -75,7 +75,7 @@ def _finer(points: Floats, labels: Ints, counts: Ints, steps: int) -> Ints:
 
 def _coarser(answers: Answers, rows: Ints, points: Floats, labels: Ints, steps: int, most: int) -> Ints:
     """Average linkage over the clusters, until there are few enough groups."""
-    sizes = np.bincount(labels, answers.counts[rows])
+    sizes = np.bincount(labels, answers.counts[rows]).astype(np.intp)
     groups = int((sizes > 1).sum())
     if not steps and groups <= most:
         return labels

@@ -65,7 +65,7 @@ class Comparison:
     By default they are the sample's own. For other `rows`, that first comparison is passed as `within`.
     """
 
-    def __init__(self, sample: Sample, rows: Ints | None = None, within: "Comparison | None" = None) -> None:
+    def __init__(self, sample: Sample, rows: Ints | None = None, within: Comparison | None = None) -> None:
         self.sample, self.answers, self._first = sample, sample.answers, within
         self.profile, self.is_within = sample.profile if rows is None else sample.profile_of(rows), rows is None
         ours, theirs = self.profile, sample.profile
@@ -86,7 +86,7 @@ class Comparison:
         self._answer_table = np.array(list(self._of_answers.values()), np.float32)
 
     @property
-    def _within(self) -> "Comparison":
+    def _within(self) -> Comparison:
         return self._first or self  # Not kept, since a cycle would hold the matrices until the next collection.
 
     def names(self) -> list[str]:

@@ -1,6 +1,7 @@
 """The answers beyond the sample. Each joins a group by the rule that the sample's own answers did, in linear time."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ideastack_models.arrays import Ints, chunks, members_of, sums_by
 from ideastack_models.encoders.threads import share_out
@@ -20,7 +21,7 @@ def place(within: Comparison, labels: Ints, break_even: BreakEven, rows: Ints, w
     if not len(rows):
         return labels, rows
 
-    def best_groups(part: slice) -> tuple[Ints, Ints, Ints]:
+    def best_groups(part: slice) -> tuple[Ints, NDArray[np.bool_], Ints]:
         gains = break_even.gains(predict_pairs(Comparison(within.sample, rows[part], within), weights))
         pulls = sums_by(labels, gains.T)
         return pulls.argmax(axis=0), pulls.max(axis=0) > 0, labels[gains.argmax(axis=1)]

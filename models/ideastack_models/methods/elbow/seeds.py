@@ -87,7 +87,8 @@ def _stances(answers: Answers) -> Ints:
         if (stance := _STANCE_OF.get(without_accents(opening))) is not None:
             log_odds[row, stance] += OPENING_VERB
     chances = softmax(log_odds[answers.text_rows], axis=1)
-    return np.where(chances.max(axis=1) > CLEAR_STANCE, chances.argmax(axis=1), len(COLUMNS))
+    stances: Ints = np.where(chances.max(axis=1) > CLEAR_STANCE, chances.argmax(axis=1), len(COLUMNS))
+    return stances
 
 
 def _nearness(answers: Answers, labels: Ints, seeds: Floats) -> Floats:

@@ -129,7 +129,7 @@ def _signature(path: Path) -> Floats:
     try:
         with np.load(path) as file:
             signature: Floats = file["signature"].astype(np.float32)
-    except (KeyError, ValueError, EOFError, BadZipFile):
+    except KeyError, ValueError, EOFError, BadZipFile:
         raise _outdated(path.name) from None
     return signature
 
