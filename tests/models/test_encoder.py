@@ -1,4 +1,5 @@
 import numpy as np
+import onnx
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -43,10 +44,35 @@ def test_a_model_whose_first_token_matters_does_not_share_it():
     assert (ours.encode(ANSWERS["en"]) * theirs.encode(ANSWERS["en"])).sum(axis=1).mean() >= 0.99
 
 
-def test_the_graph_for_processors_without_vnni_gives_the_same_vectors(monkeypatch):
-    expected = load_encoder("fast").backend.compute(ALL)
-    monkeypatch.setattr(runtime, "signed_products_saturate", lambda: True)
-    assert np.allclose(OnnxBackend(exported(full_name("fast"))).compute(ALL), expected, atol=1e-4)
+def products(model):
+    graph = onnx.load(exported(full_name(model)) / "graph.onnx").graph
+    constants = {constant.name: constant for constant in graph.initializer}
+    nodes = (node for node in graph.node if node.op_type == "MatMulIntegerToFloat")
+    return (onnx.numpy_helper.to_array(constants[node.input[1]]) for node in nodes)
+
+
+@pytest.mark.parametrize("model", ["default", "fast"])
+def test_no_product_can_saturate_on_a_processor_without_vnni(model):
+    for weights in products(model):
+        pairs = weights.reshape(-1, 2, weights.shape[1]).astype(np.int32)
+        assert 255 * pairs.clip(0).sum(axis=1).max() <= np.iinfo(np.int16).max
+        assert 255 * pairs.clip(max=0).sum(axis=1).min() >= np.iinfo(np.int16).min
+
+
+@pytest.mark.parametrize("rows", [1, 2, 40])
+def test_this_processors_product_is_the_exact_one_that_vnni_gives(rows):
+    for weights in products("fast"):
+        worst = [255 * (weights[:, :rows].T > 0), 255 * (weights[:, :rows].T < 0), np.full((rows, len(weights)), 255)]
+        node = onnx.helper.make_node("MatMulInteger", ["tokens", "weights"], ["product"])
+        tokens = onnx.helper.make_tensor_value_info("tokens", onnx.TensorProto.UINT8, None)
+        product = onnx.helper.make_tensor_value_info("product", onnx.TensorProto.INT32, None)
+        constant = onnx.numpy_helper.from_array(weights, "weights")
+        graph = onnx.helper.make_graph([node], "product", [tokens], [product], [constant])
+        model = onnx.helper.make_model(graph, opset_imports=[onnx.helper.make_opsetid("", 21)], ir_version=10)
+        session = runtime.onnxruntime.InferenceSession(model.SerializeToString())
+        for given in worst:
+            [found] = session.run(None, {"tokens": given.astype(np.uint8)})
+            assert np.array_equal(found, given.astype(float) @ weights)
 
 
 def test_sentencepiece_gives_the_ids_that_tokenizers_gives():
@@ -64,7 +90,7 @@ def test_the_end_of_a_long_text_counts():
 
 @pytest.mark.parametrize("model", ["default", "fast"])
 def test_the_offered_encoders_have_the_weights_that_ours_were_fitted_to(model):
-    expected = {"default": "onnx2:43e5e03e5f4c2653", "fast": "onnx2:d35e27a53ce4a620"}
+    expected = {"default": "onnx2:33b0553ea584737b", "fast": "onnx2:bbd551f05df283dd"}
     assert load_encoder(model).backend.fingerprint == expected[model]
 
 

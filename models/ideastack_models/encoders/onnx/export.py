@@ -5,8 +5,8 @@ An export is a folder:
     manifest.json    sizes, pooling, prefix, fingerprint, and whether texts share their first token
     tokens.bin       the token table, float16 rows, looked up outside the graph
     tables.npz       position and token-type tables, and a cross-encoder's head
-    weights.bin      the graphs' int8 weights
-    signed.onnx, unsigned.onnx      the same graph for processors with and without exact U8S8 multiplication
+    weights.bin      the graph's int8 weights
+    graph.onnx       the transformer
     tokenizer.json, sentencepiece.bpe.model
 """
 
@@ -20,7 +20,7 @@ import numpy as np
 from safetensors import safe_open
 
 from ideastack_models.arrays import Floats, unit
-from ideastack_models.encoders.onnx.graph import write_graphs
+from ideastack_models.encoders.onnx.graph import write_graph
 from ideastack_models.encoders.onnx.runtime import Transformer
 from ideastack_models.encoders.onnx.saved_model import NotExportableError, SavedModel
 
@@ -59,7 +59,7 @@ def export(model: SavedModel, target: Path, pinned: bool) -> None:
 
 
 def _write_weights(model: SavedModel, target: Path) -> int:
-    """Write the tables and the graphs, and give the number of positions that a text may take."""
+    """Write the tables and the graph, and give the number of positions that a text may take."""
     with safe_open(model.folder / "model.safetensors", "numpy") as file:
         keys = {_usual_name(key): key for key in file.keys()}  # noqa: SIM118
 
@@ -90,7 +90,7 @@ def _write_weights(model: SavedModel, target: Path) -> int:
         if model.is_classifier and "output_bias" not in tables:
             raise NotExportableError("The exporter finds no classifier among its weights")
         np.savez(target / "tables.npz", **tables)
-        write_graphs(tensor, model.config, target)
+        write_graph(tensor, model.config, target)
     return len(tables["positions"])
 
 

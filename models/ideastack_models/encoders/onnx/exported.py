@@ -14,7 +14,7 @@ from ideastack_models.encoders.sources import download, is_folder, version
 
 __all__ = ["NotExportableError", "exported"]
 
-_EXPORT_FORMAT = 3
+_EXPORT_FORMAT = 4
 
 
 def exported(name: str) -> Path:

@@ -53,7 +53,7 @@ class _Builder:
     def multiply(self, x: str, *names: str) -> str:
         """x times the named layers' weights, side by side, without their bias."""
         weights = np.concatenate([self.tensor(f"{name}.weight") for name in names]).T
-        column_scales = np.maximum(np.abs(weights).max(axis=0), 1e-12) / 127
+        column_scales = _column_scales(weights)
         quantised = self.constant(np.round(weights / column_scales).astype(np.int8))
         largest = self.node("ReduceMax", self.node("Abs", x), self.last_axis, keepdims=0)
         token_scales = self.node("Mul", largest, self.step)
@@ -89,7 +89,7 @@ class _Builder:
         return self.norm(self.node("Add", self.dense(wide, f"{name}.output.dense"), x), f"{name}.output")
 
 
-def write_graphs(tensor: Callable[[str], Floats], config: dict[str, Any], target: Path) -> None:
+def write_graph(tensor: Callable[[str], Floats], config: dict[str, Any], target: Path) -> None:
     build = _Builder(tensor, config)
     x = build.norm("embedded", "embeddings")
     early = max(0, config["num_hidden_layers"] - OWN_LAYERS)
@@ -108,21 +108,16 @@ def write_graphs(tensor: Callable[[str], Floats], config: dict[str, Any], target
     outputs = [helper.make_tensor_value_info(x, TensorProto.FLOAT, ["tokens", config["hidden_size"]])]
     graph = helper.make_graph(build.nodes, "encoder", inputs, outputs, build.constants)
     model = helper.make_model(graph, opset_imports=_OPSETS, ir_version=10)
-    onnx.save(model, target / "signed.onnx", save_as_external_data=True, location="weights.bin")
-    _make_weights_unsigned(model.graph, build.middle)
-    (target / "unsigned.onnx").write_bytes(model.SerializeToString())
+    onnx.save(model, target / "graph.onnx", save_as_external_data=True, location="weights.bin")
 
 
-def _make_weights_unsigned(graph: onnx.GraphProto, middle: str) -> None:
-    """Add 128 to every weight as the model loads: U8S8 multiplication saturates on x86 without VNNI."""
-    shifts = []
-    for node in graph.node:
-        if node.op_type == "MatMulIntegerToFloat":
-            weights = node.input[1]
-            shifts += [
-                helper.make_node("Cast", [weights], [f"{weights}_bytes"], to=TensorProto.UINT8),
-                helper.make_node("BitwiseXor", [f"{weights}_bytes", middle], [f"{weights}_unsigned"]),
-            ]
-            node.input[1] = f"{weights}_unsigned"
-            node.input.append(middle)
-    graph.node.extend(shifts)
+def _column_scales(weights: Floats) -> Floats:
+    """The finest scales at which the fast, signed product is exact on every processor.
+
+    Without VNNI, x86 adds the products of each two neighbouring rows in 16 bits, which hold 255 x 128. So it is such a
+    pair, and not each weight, that has to stay within 128. That leaves a weight nearly eight bits, rather than seven.
+    """
+    pairs = np.arange(0, len(weights), 2)
+    reaches = [np.add.reduceat(np.maximum(side, 0), pairs).max(axis=0) for side in (weights, -weights)]
+    scales: Floats = np.maximum(np.maximum(*reaches), np.float32(1e-12)) / np.float32(127)  # One less, for rounding.
+    return scales

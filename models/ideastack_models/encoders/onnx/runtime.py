@@ -36,7 +36,7 @@ class Transformer:
         settings.intra_op_num_threads = settings.inter_op_num_threads = 1
         settings.enable_mem_pattern = False
         self._session = onnxruntime.InferenceSession(
-            folder / ("unsigned.onnx" if signed_products_saturate() else "signed.onnx"),
+            folder / "graph.onnx",
             settings,
             providers=["CPUExecutionProvider"],
             disabled_optimizers=["SkipLayerNormFusion"],  # The fused operator is five times as slow.
@@ -110,10 +110,3 @@ def _runs(lengths: Ints) -> list[Ints]:
         count += 1
     ends = np.searchsorted(np.cumsum(lengths[rows]), np.arange(1, count) * total / count, side="right")
     return [run for run in np.split(rows, ends) if len(run)]
-
-
-def signed_products_saturate() -> bool:
-    """True on x86 processors without VNNI."""
-    from numpy._core._multiarray_umath import __cpu_features__ as features
-
-    return bool(features.get("SSE2") and not features.get("AVX512VNNI"))
