@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from benchmarks import board, brainstorm, cold, deadline, features, large, load, sharing
+from benchmarks import board, brainstorm, changes, cold, deadline, features, large, load, sharing
 from benchmarks.measuring import Texts
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
@@ -14,7 +14,7 @@ ON_ANSWERS = {
     "overhead": cold.measure_overhead,
     "deadline": deadline.measure_deadlines,
     "streaming": deadline.measure_streaming_cost,
-    "changes": deadline.measure_changes,
+    "changes": changes.measure_changes,
     "throughput": load.measure_throughput,
     "rush": load.measure_rush,
     "listeners": load.measure_listeners,

@@ -1,4 +1,4 @@
-"""From a deadline to the result in a client's hands, and what comes after it."""
+"""From a deadline to the result in a client's hands."""
 
 import asyncio
 import gc
@@ -48,25 +48,6 @@ def measure_streaming_cost(texts: Texts) -> None:
     print(
         f"Workers' CPU for 300 answers: {at_once:.2f} s at once, {streamed:.2f} s streamed, {streamed / at_once:.1f}x"
     )
-
-
-def measure_changes(texts: Texts) -> None:
-    with Stack() as stack, http_client(stack.start_all(WORKERS).url, Prefer="wait=60") as http:
-        path = f"/v1/jobs/{post_and_wait(http, texts.take(300))['id']}"
-
-        def send(method: str, below: str, body: object = None) -> None:
-            http.request(method, path + below, json=body).raise_for_status().read()
-
-        changes = {
-            "an edit": lambda turn: send(
-                "POST", "/edits", {"groups": [{"name": f"Mine {turn}", "items": [f"{turn}"]}]}
-            ),
-            "a late answer": lambda _: (send("POST", "/items", {"items": texts.take(1)}), send("GET", "")),
-            "a regroup": lambda turn: send("PATCH", "", {"options": {"detail": turn % 3 - 1}}),
-            "a withdrawal": lambda turn: send("DELETE", f"/items/{turn}"),
-        }
-        for name, change in changes.items():
-            print(f"In a room of 300, {name}: {spread([milliseconds(change, turn) for turn in range(20)])}", flush=True)
 
 
 async def _play(

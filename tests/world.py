@@ -17,7 +17,7 @@ from ideastack_jobs.state import State, Step
 from ideastack_jobs.store import Store
 from ideastack_jobs.views import job_of
 from ideastack_worker.clock import tick
-from ideastack_worker.steps import run_claimed
+from ideastack_worker.steps import run_batch
 
 ANSWERS = [
     *("hiking", "go hiking", "a long hike", "pizza", "order pizza", "Pizza", "swimming", "go swimming", "swim"),
@@ -93,7 +93,7 @@ class World:
         return None
 
     def run(self, lease):
-        run_claimed(lease, self.settings)
+        run_batch([lease], self.settings)
 
     def work(self, *queues):
         """Run steps until none is ready, and return their names."""

@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
+from functools import lru_cache
 from itertools import count
 
 from ideastack_formats.items import Item
@@ -42,6 +43,12 @@ def name_without(text: str, name: str, members: Collection[Item]) -> str:
     return NAME_SEPARATOR.join(filter(may_stay, name.split(NAME_SEPARATOR)))
 
 
+def quotes_any(texts: Iterable[str]) -> Callable[[str], bool]:
+    """A quick test of whether `name_without` could take anything from a name, on account of any of these."""
+    letters = " ".join(_letters(form) for text in texts for form in (text, as_shown(text)))
+    return lambda name: any(_letters(part) in letters for part in name.split(NAME_SEPARATOR))
+
+
 def _whole_before_parts(wishes: Iterable[str]) -> Iterator[str]:
     """Each text; then the long ones' clauses, and then their words, the longest first. Nothing is cut short."""
     too_long = []
@@ -62,4 +69,9 @@ def _quotes(part: str, text: str) -> bool:
 
 
 def _letters(text: str) -> str:
-    return "".join(c for c in unicodedata.normalize("NFKC", text).casefold() if unicodedata.category(c)[0] in "LNS")
+    return "".join(filter(_is_letter, unicodedata.normalize("NFKC", text).casefold()))
+
+
+@lru_cache(maxsize=2**14)
+def _is_letter(character: str) -> bool:
+    return unicodedata.category(character)[0] in "LNS"

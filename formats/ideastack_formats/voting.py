@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from typing import Any
 
 from ideastack_formats.items import duplicate_key
@@ -15,6 +16,20 @@ Vote = list[Any]
 Candidate = tuple[str, str]
 
 
+@dataclass(frozen=True)
+class Places:
+    """Where a result has its items now."""
+
+    groups: set[str]
+    of_item: dict[str, Candidate]
+
+    def chosen_by(self, vote: Vote) -> Candidate | None:
+        for id in vote[1:]:
+            if id in self.of_item:
+                return self.of_item[id]
+        return ("groups", vote[0]) if vote[0] in self.groups else None
+
+
 class Candidates:
     def __init__(self, result: Mapping[str, Any]) -> None:
         self.members: dict[Candidate, list[dict[str, Any]]] = {
@@ -24,7 +39,8 @@ class Candidates:
         for item in result["ungrouped"]:
             card = cards.setdefault(duplicate_key(item["text"]), ("items", item["id"]))
             self.members.setdefault(card, []).append(item)
-        self.of_item = {item["id"]: candidate for candidate, items in self.members.items() for item in items}
+        of_item = {item["id"]: candidate for candidate, items in self.members.items() for item in items}
+        self.places = Places({group["id"] for group in result["groups"]}, of_item)
 
     def vote_for(self, candidate: Candidate) -> Vote:
         kind, id = candidate
@@ -37,19 +53,13 @@ class Candidates:
                 break
         return [id if kind == "groups" else None, *heirs]
 
-    def chosen_by(self, vote: Vote) -> Candidate | None:
-        for id in vote[1:]:
-            if id in self.of_item:
-                return self.of_item[id]
-        return ("groups", vote[0]) if ("groups", vote[0]) in self.members else None
-
     def tally(self, ballots: Iterable[list[str]], known: Mapping[str, Vote]) -> tuple[Counter[Candidate], int]:
         """Each candidate's votes, a voter counting once; and how many have nothing left to count for.
 
         A ballot lists keys of `known`, since many voters cast the same vote.
         """
         votes, lost = Counter[Candidate](), 0
-        candidates = {key: self.chosen_by(vote) for key, vote in known.items()}
+        candidates = {key: self.places.chosen_by(vote) for key, vote in known.items()}
         for ballot in ballots:
             chosen = [candidates[key] for key in ballot]
             lost += chosen.count(None)

@@ -4,9 +4,10 @@ A text that was withdrawn or replaced is null.
 """
 
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from functools import cached_property
+from typing import Any, Literal, cast
 
 from pydantic_core import from_json, to_json
 
@@ -14,6 +15,7 @@ from ideastack_formats.items import Item
 
 # Chunks are cut between entries, and erasing a text rewrites its entry, so entries are small.
 ENTRY_ITEMS, ENTRY_CHARACTERS = 100, 1500
+CHECKSUM = 8  # Hex digits.
 
 
 @dataclass(frozen=True)
@@ -40,19 +42,51 @@ def withdrawal(id: str) -> bytes:
     return to_json({"withdrawn": id})
 
 
-def replay(entries: Sequence[bytes], length: int | None = None) -> tuple[dict[str, str], set[str]]:
-    """The items of the first `length` entries, each with its newest text; and the ids that any entry withdraws."""
-    texts: dict[str, str | None] = {}
-    withdrawn = set()
-    for place, entry in enumerate(map(from_json, entries)):
-        if "withdrawn" in entry:
-            withdrawn.add(entry["withdrawn"])
-        elif length is None or place < length:
-            texts.update(entry.get("items", ()))
-            texts.update((str(at), text) for at, text in enumerate(entry.get("texts", ()), len(texts)))
+@dataclass(frozen=True)
+class Entry:
+    place: int  # In the log.
+    position: int  # How many items came before it. A string's id is its position.
+    json: bytes
+
+    @cached_property
+    def _fields(self) -> dict[str, Any]:
+        fields: dict[str, Any] = from_json(self.json)
+        return fields
+
+    @cached_property
+    def items(self) -> dict[str, str]:
+        pairs = self._fields.get("items", {}).items() or enumerate(self._fields.get("texts", ()), self.position)
+        return {str(id): text for id, text in pairs if text is not None}
+
+    @property
+    def ids(self) -> Iterable[str]:
+        """Those that were sent with it, even if their texts are erased."""
+        return cast(Iterable[str], self._fields.get("items", ()))
+
+    @property
+    def withdrawn(self) -> str | None:
+        return self._fields.get("withdrawn")
+
+
+def replay(entries: Iterable[Entry], length: int | None = None) -> tuple[dict[str, str], set[str]]:
+    """The items that came in the log's first `length` entries, each with its newest text; and all withdrawn ids."""
+    texts: dict[str, str] = {}
+    on_time, withdrawn = set[str](), set[str]()
+    for entry in entries:
+        if entry.withdrawn is not None:
+            withdrawn.add(entry.withdrawn)
+        elif length is None or entry.place < length:
+            texts |= entry.items
+            on_time.update(entry.ids)
         else:
-            texts.update((id, text) for id, text in entry.get("items", {}).items() if id in texts)
-    return {id: text for id, text in texts.items() if text is not None}, withdrawn
+            texts |= {id: text for id, text in entry.items.items() if id in on_time}
+    return texts, withdrawn
+
+
+def checksum(content: str | bytes) -> bytes:
+    """As lua/lib/input_log.lua has it."""
+    hashed = hashlib.sha1(content.encode() if isinstance(content, str) else content, usedforsecurity=False)
+    return hashed.hexdigest()[:CHECKSUM].encode()
 
 
 def digest(content: str | bytes) -> str:

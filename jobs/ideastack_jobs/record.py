@@ -5,15 +5,14 @@ from datetime import UTC, datetime, timedelta
 from functools import cached_property
 from typing import Any
 
-from pydantic_core import from_json, to_json
+from pydantic_core import from_json
 
-from ideastack_formats.arrangement import Arrangement
-from ideastack_formats.arrangement.notes import Notes
+from ideastack_formats.arrangement.excerpt import Excerpt
 from ideastack_formats.options import Options
-from ideastack_formats.results import Result
+from ideastack_jobs.pages import Page, Rewrite
 from ideastack_jobs.state import State
 
-LARGE_BYTES = 2**19  # Of JSON, which takes some 20 ms to parse and write again.
+LARGE_BYTES = 2**20  # Of JSON, which takes some 40 ms to parse and write again.
 _EPOCH = datetime.fromtimestamp(0, UTC)
 
 
@@ -23,11 +22,18 @@ class Record:
 
     state: State
     content: dict[str, Any]  # JSON, or a hash as a flat list.
+    pages: dict[str, list[Page]]  # Of the result and the notes, if it was read with both.
 
     @classmethod
     def from_reply(cls, values: list[Any]) -> Record:
         content = dict(zip(map(bytes.decode, values[1::2]), values[2::2], strict=True))
-        return cls(State.model_validate_json(values[0]), content)
+        pages = {}
+        for name in content.keys() & {"result", "notes"}:
+            keys, parts = content[name][::2], content[name][1::2]
+            content[name] = b"".join(parts)
+            if "notes" in content:
+                pages[name] = list(zip(map(bytes.decode, keys), parts, strict=True))
+        return cls(State.model_validate_json(values[0]), content, pages)
 
     @property
     def is_partial(self) -> bool:
@@ -54,16 +60,12 @@ class Record:
     def options(self) -> Options:
         return Options.model_validate_json(self.content["options"] or b"{}")
 
-    def arrangement(self) -> Arrangement | None:
-        if not self.content["result"]:
-            return None
-        result = Result.model_validate_json(self.content["result"])
-        return Arrangement(result, Notes.stored_with(result, self.content["notes"] or b""))
+    def excerpt(self) -> Excerpt:
+        """Of a record that has a result, and was read with its notes."""
+        return Excerpt(self.content["result"], self.content["notes"])
 
-
-def stored(arrangement: Arrangement) -> tuple[bytes, bytes]:
-    """Result and notes. Whether a result is final is in the state, so that a draft becomes final untouched."""
-    return to_json(arrangement.result, exclude={"final"}), to_json(arrangement.notes)
+    def rewrite(self, excerpt: Excerpt) -> Rewrite:
+        return Rewrite.of(*excerpt.dump(), self.pages, self.state.revision)
 
 
 def milliseconds(moment: datetime) -> int:

@@ -2,10 +2,10 @@
 
 import re
 import secrets
-import threading
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from cachetools import TTLCache
@@ -25,7 +25,7 @@ from ideastack_formats.rounds import (
     OwnView,
     Votes,
 )
-from ideastack_formats.voting import Candidate, Candidates
+from ideastack_formats.voting import Candidate, Candidates, Places
 from ideastack_jobs.callers import PLAYER, Caller, Guest, Idempotency
 from ideastack_jobs.input_log import Batch
 from ideastack_jobs.record import Record
@@ -41,9 +41,13 @@ _OUR_ID = re.compile("[0-9a-f]{20}")  # Of a player's idea, and of any item as p
 class _Slate:
     """What can be voted for in one revision of a result."""
 
-    candidates: Candidates
-    loose: dict[str, Candidate]  # By the id that the owner sees,
-    loose_to_players: dict[str, Candidate]  # and by the one that others do.
+    places: Places
+    votes: dict[Candidate, bytes]
+    loose: dict[str, str]  # The ids of ungrouped items, by those that players see.
+
+    def card(self, id: str) -> Candidate | None:
+        candidate = self.places.of_item.get(id)
+        return candidate if candidate and candidate[0] == "items" else None
 
 
 class Rounds:
@@ -51,7 +55,6 @@ class Rounds:
         self._store = store
         # So that a vote does not cost a reading of the result.
         self._slates: TTLCache[tuple[str, int], _Slate] = TTLCache(500_000, 60, getsizeof=_size)
-        self._reading = threading.Lock()
 
     def join(self, code: str, entry: Entry, address: str) -> Admission:
         code = "".join(filter(str.isalnum, code)).upper()[:20]
@@ -76,7 +79,7 @@ class Rounds:
 
     def own_view(self, id: str, player: Guest) -> OwnView:
         state, name, ideas, ballot = self._own(id, player)
-        chosen = set(map(self._slate(state).candidates.chosen_by, ballot)) if ballot else set()
+        chosen = set(map(self._slate(state).places.chosen_by, ballot)) if ballot else set()
         return OwnView(
             name=name,
             ideas=[Item(id=opaque(id, state.secret), text=text) for id, text in ideas.items()],
@@ -123,18 +126,16 @@ class Rounds:
         if state.voting != "open" or not state.final:
             raise IdeastackError("Voting is not open" if state.final else "There is nothing to vote on yet", status=409)
         slate = self._slate(state)
-        loose = slate.loose_to_players if is_player else slate.loose
-        chosen = {f"groups.{at}": ("groups", id) for at, id in enumerate(ballot.groups)}
-        chosen |= {f"items.{at}": loose.get(id, ("", "")) for at, id in enumerate(ballot.items)}
+        chosen: dict[str, Candidate | None] = {f"groups.{at}": ("groups", id) for at, id in enumerate(ballot.groups)}
+        for at, item in enumerate(ballot.items):
+            chosen[f"items.{at}"] = slate.card(slate.loose.get(item, "") if is_player else item)
         for field, candidate in chosen.items():
-            if candidate not in slate.candidates.members:
+            if candidate not in slate.votes:
                 raise IdeastackError("The result has no such stack or loose card now", field=field)
-        votes = list(map(slate.candidates.vote_for, dict.fromkeys(chosen.values())))
+        votes = [slate.votes[candidate] for candidate in dict.fromkeys(chosen.values()) if candidate]
         if state.room and len(votes) > state.room.votes:
             raise IdeastackError(f"A ballot has {state.room.votes} votes at most", field="groups")
-        _, (version,) = self._store.run(
-            "vote", id, *map(to_json, votes), caller=caller, voter=ballot.voter, max_voters=MAX_VOTERS
-        )
+        _, (version,) = self._store.run("vote", id, *votes, caller=caller, voter=ballot.voter, max_voters=MAX_VOTERS)
         return int(version)
 
     def remove(self, id: str, name: str, owner: str | None) -> None:
@@ -155,21 +156,28 @@ class Rounds:
         return State.model_validate_json(state), name.decode(), texts, list(map(from_json, ballot))
 
     def _slate(self, state: State) -> _Slate:
-        with self._reading:
-            if not (slate := self._slates.get((state.id, state.revision))):
-                record = self._store.read(state.id)
-                result = record.parsed("result")
-                if "after" in result["details"]:
-                    raise IdeastackError("There is nothing to vote on until the topics are regrouped", status=409)
-                candidates = Candidates(result)
-                loose = {item["id"]: candidates.of_item[item["id"]] for item in result["ungrouped"]}
-                slate = _Slate(candidates, loose, {opaque(id, state.secret): card for id, card in loose.items()})
-                self._slates[state.id, record.state.revision] = slate
-            return slate
+        if not (slate := self._slates.get((state.id, state.revision))):
+            with self._store.turn(state.id):
+                if not (slate := self._slates.get((state.id, state.revision))):
+                    record = self._store.read(state.id)
+                    work = partial(_slate_of, record)
+                    slate = self._store.aside(state.owner, work) if record.is_large else work()
+                    self._slates[state.id, record.state.revision] = slate
+        return slate
+
+
+def _slate_of(record: Record) -> _Slate:
+    result = record.parsed("result")
+    if "after" in result["details"]:
+        raise IdeastackError("There is nothing to vote on until the topics are regrouped", status=409)
+    candidates = Candidates(result)
+    votes = {candidate: to_json(candidates.vote_for(candidate)) for candidate in candidates.members}
+    loose = {opaque(item["id"], record.state.secret): item["id"] for item in result["ungrouped"]}
+    return _Slate(candidates.places, votes, loose)
 
 
 def _size(slate: _Slate) -> int:
-    return len(slate.candidates.of_item) + 1
+    return len(slate.places.of_item) + 1
 
 
 def _real_id(given: str, state: State, name: str, own: dict[str, str]) -> str:

@@ -17,7 +17,7 @@ from ideastack_jobs.connection import RETRY_SECONDS, connect, is_demoted
 PREFIX = "ideastack:"
 AT_ONCE = 16  # Scripts in flight from one process. Redis runs one at a time, and a connection is costly to make.
 BYTES_A_SECOND = 1e6  # At the slowest, for Redis to take in a payload and have it on disk.
-_LIBRARY = "keys", "metrics", "timing", "message", "steps", "input_log", "rooms", "life", "upgrade", "requests"
+_LIBRARY = "keys", "metrics", "timing", "message", "steps", "input_log", "pages", "rooms", "life", "upgrade", "requests"
 _ALLOW_OOM = "--! allow-oom"
 
 

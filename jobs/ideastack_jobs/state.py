@@ -38,7 +38,7 @@ class Room(Output):
 class State(Output):
     """Times are milliseconds on Redis's clock. Work is milliseconds of one core, as lua/lib/timing.lua estimates it."""
 
-    format: Literal[2] = 2
+    format: Literal[3] = 3
     id: str
     owner: str  # The name of the key that made it; "" where there are no keys.
     request: str | None = None  # The idempotency key that made it.
@@ -77,6 +77,7 @@ class State(Output):
     handed: int = 0  # How many entries have been given to steps to encode.
     batch_since: int = 0  # When the first of the others came.
     encoding: int = 0  # The work of the chunks that are not finished.
+    cold: bool = False  # Its vectors have expired.
     draft_at: int = 0  # The earliest time for the next draft.
     started: bool = False  # A step has been claimed since it closed, or was last done.
     failed: bool = False
@@ -85,6 +86,8 @@ class State(Output):
     final: bool = False
     result_epoch: int = 0  # The epoch and the log's length that it accounts for.
     covered: int = 0
+    covered_work: int = 0  # Of those entries.
+    result_size: int = 0  # In bytes.
     revision: int = 0  # Rises whenever it is written, for compare-and-set.
 
     # The webhook.
@@ -121,4 +124,5 @@ class Step(Output):
     lease: int = 0  # How long a renewal lasts.
     epoch: int = 0
     start: int | None = None  # The first entry that it encodes.
+    joinable: bool = False  # A small chunk, with more steps waiting that its worker might take along.
     hook: int | None = None  # The version that it delivers.

@@ -2,14 +2,14 @@
 
 import secrets
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, Protocol
 from weakref import WeakValueDictionary
 
-from pydantic_core import to_json
+from pydantic_core import from_json, to_json
 
-from ideastack_formats.arrangement import Arrangement
+from ideastack_formats.arrangement.excerpt import Excerpt
 from ideastack_formats.edits import Edit
 from ideastack_formats.items import MAX_BYTES
 from ideastack_formats.jobs import Closing, JobChange, NewJob
@@ -20,22 +20,27 @@ from ideastack_jobs import input_log
 from ideastack_jobs.callers import SCREEN, Caller, Guest, Idempotency, arguments_for, new_code
 from ideastack_jobs.config.settings import Settings
 from ideastack_jobs.input_log import Batch
-from ideastack_jobs.record import Record, milliseconds, stored
+from ideastack_jobs.pages import Rewrite
+from ideastack_jobs.record import Record, milliseconds
 from ideastack_jobs.scripts import Scripts
 from ideastack_jobs.state import Room, State
 from ideastack_jobs.verdicts import raise_if_refused
 from ideastack_jobs.views import job_of
 
-Aside = Callable[[str, Callable[[], Sequence[bytes]]], Sequence[bytes]]
+
+class Aside(Protocol):
+    def __call__[Done](self, owner: str, work: Callable[[], Done], /) -> Done: ...
+
 
 SMALL_RESULT = 2**16  # Bytes. Reading a larger one for each of many callers would hold Redis up.
+LARGE_EDIT = 300  # Items and groups.
 
 
 class Store:
     """`aside(owner, work)` runs the work on a large result, where it holds up no other owner."""
 
     def __init__(self, settings: Settings, scripts: Scripts, aside: Aside = lambda _, work: work()) -> None:
-        self._aside = aside
+        self.aside = aside
         self._turns: WeakValueDictionary[str, threading.Semaphore] = WeakValueDictionary()
         self.settings = settings
         self.scripts = scripts
@@ -99,7 +104,7 @@ class Store:
         if verdict == "count":
             raise self.read(id, largest=0).options.too_many_items()
         if verdict == "spent":
-            at = list(input_log.replay(batch.entries)[0]).index(values[0].decode())
+            at = [id for entry in batch.entries for id in from_json(entry)["items"]].index(values[0].decode())
             raise IdeastackError("This id was withdrawn, and stays spent", field=f"items.{at}.id", status=409)
         return int(values[0])
 
@@ -128,7 +133,7 @@ class Store:
                 return Record.from_reply(values)
 
     def edit(self, id: str, edit: Edit, owner: str | None = None, once: Idempotency | None = None) -> Record:
-        with self._turn(id):
+        with self.turn(id):
             while True:
                 verdict, values = self.run("read", id, caller=owner, fields=["result", "notes"], **_once(once))
                 record = Record.from_reply(values)
@@ -136,20 +141,25 @@ class Store:
                     return record
                 if not record.state.final:
                     raise IdeastackError("There is no final result to edit yet", status=409)
-                payloads = self._changed(record, partial(_edit, edit, record.options))
-                seen: dict[str, Any] = {"epoch": record.state.epoch, "revision": record.state.revision}
-                verdict, values = self.run("edit", id, *payloads, largest=SMALL_RESULT, **seen, **_once(once))
+                is_large = len(edit.groups) + len(edit.moves()) > LARGE_EDIT
+                rewrite = self._changed(record, partial(_edit, edit, record.options), is_large)
+                arguments: dict[str, Any] = {"epoch": record.state.epoch, "revision": record.state.revision}
+                arguments |= rewrite.arguments | _once(once)
+                verdict, values = self.run("edit", id, *rewrite.new, largest=SMALL_RESULT, **arguments)
                 if verdict == "ok":
                     return Record.from_reply(values)
 
     def withdraw(self, id: str, item: str, caller: Caller = None) -> None:
-        with self._turn(id):
+        with self.turn(id):
             while True:
                 record = self.read_whole(id, caller)
-                payloads = self._changed(record, lambda arrangement: arrangement.withdraw({item}))
                 of_words = not record.options.traits.groups_items
                 arguments: dict[str, Any] = {"caller": caller, "revision": record.state.revision, "of_words": of_words}
-                if self.run("withdraw", id, item, input_log.withdrawal(item), *payloads, **arguments)[0] == "ok":
+                payloads = [item.encode(), input_log.withdrawal(item)]
+                if record.content["result"]:
+                    rewrite = self._changed(record, lambda excerpt: excerpt.withdraw({item}))
+                    payloads, arguments = payloads + rewrite.new, arguments | rewrite.arguments
+                if self.run("withdraw", id, *payloads, **arguments)[0] == "ok":
                     return
 
     def check_ready(self) -> None:
@@ -169,20 +179,16 @@ class Store:
         raise_if_refused(verdict)
         return verdict, values
 
-    def _turn(self, id: str) -> threading.Semaphore:
+    def turn(self, id: str) -> threading.Semaphore:
         """Of changes to one result that ran at once, all but one would lose their compare-and-set and start again."""
         return self._turns.setdefault(id, threading.Semaphore())
 
-    def _changed(self, record: Record, change: Callable[[Arrangement], None]) -> Sequence[bytes]:
-        """The result and notes to store; nothing if there is no result yet."""
+    def _changed(self, record: Record, change: Callable[[Excerpt], None], is_large: bool = False) -> Rewrite:
+        def work() -> Rewrite:
+            change(excerpt := record.excerpt())
+            return record.rewrite(excerpt)
 
-        def work() -> Sequence[bytes]:
-            if not (arrangement := record.arrangement()):
-                return ()
-            change(arrangement)
-            return stored(arrangement)
-
-        return self._aside(record.state.owner, work) if record.is_large else work()
+        return self.aside(record.state.owner, work) if is_large or record.is_large else work()
 
     def _merged(self, record: Record, changes: dict[str, Any]) -> Options:
         with validating("options"):
@@ -206,10 +212,10 @@ class Store:
         return room.model_copy(update=join.model_dump(include={"ideas", "votes"}, exclude_none=True)), carried
 
 
-def _edit(edit: Edit, options: Options, arrangement: Arrangement) -> None:
-    if arrangement.notes.of_words or not options.traits.groups_items:
+def _edit(edit: Edit, options: Options, excerpt: Excerpt) -> None:
+    if excerpt.arrangement.notes.of_words or not options.traits.groups_items:
         raise IdeastackError("Topics group words, not items, and cannot be edited", status=409)
-    arrangement.edit(edit)
+    excerpt.edit(edit)
 
 
 def _moderated(options: Options) -> Options:

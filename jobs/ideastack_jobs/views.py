@@ -122,7 +122,7 @@ def _add_votes(
     for group in result["groups"]:
         group["votes"] = votes["groups", group["id"]]
     for item in result["ungrouped"]:
-        item["votes"] = votes[candidates.of_item[item["id"]]]
+        item["votes"] = votes[candidates.places.of_item[item["id"]]]
     return candidates.points(votes, authors), lost
 
 

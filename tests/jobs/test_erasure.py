@@ -8,7 +8,8 @@ from benchmarks.stack import until
 from ideastack_formats.items import MAX_BYTES, MAX_CHARACTERS
 from ideastack_formats.problems import IdeastackError
 from ideastack_jobs.disk import report_room
-from tests.world import ANSWERS, with_ids
+from ideastack_jobs.input_log import checksum
+from tests.world import ANSWERS, places, with_ids
 
 SECRET = "zebrafish\tsecret"
 READERS = {b"string": "GET", b"hash": "HGETALL", b"list": "LRANGE 0 -1", b"set": "SMEMBERS", b"zset": "ZRANGE 0 -1"}
@@ -51,6 +52,26 @@ def test_a_text_that_is_withdrawn_during_a_step_is_not_saved_by_it(world):
     lease.save = withdraw_first
     world.run(lease)
     assert (world.job(id).status, in_memory(world)) == ("done", False)
+
+
+@pytest.mark.parametrize("during_the_step", [False, True])
+def test_a_withdrawn_text_leaves_no_sketch(world, during_the_step):
+    def sketches():
+        return b"".join(world.redis.hvals(f"ideastack:job:{id}:sketches"))
+
+    id = world.create([SECRET, *ANSWERS])
+    lease = world.claim()
+    if during_the_step:
+        keep = lease.keep
+        lease.keep = lambda *arguments: (world.store.withdraw(id, "0"), keep(*arguments))
+    world.run(lease)
+    assert (checksum(SECRET) in sketches()) != during_the_step
+    world.store.withdraw(id, "0")
+    world.add(id, ["hike"])
+    world.work()
+    assert checksum(SECRET) not in sketches()
+    assert checksum("violin") in sketches()
+    assert places(world.job(id).result)["14"] == places(world.job(id).result)["1"]
 
 
 def test_replaced_and_withdrawn_text_gives_its_room_back(world):

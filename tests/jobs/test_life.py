@@ -192,7 +192,7 @@ def test_corrections_wait_behind_topics_and_lose_what_is_withdrawn_meanwhile(wor
         world.work()
         if method == "topics":
             world.store.withdraw(id, "12")
-            assert b"violin" not in b"".join(world.redis.hvals(f"ideastack:job:{id}:content"))
+            assert b"violin" not in b"".join(world.redis.hvals(f"ideastack:job:{id}:pages"))
     (mine,) = (group for group in world.job(id).result.groups if group.name == "Mine")
     assert [item.id for item in mine.items] == ["0", "11"]
 

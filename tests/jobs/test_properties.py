@@ -1,7 +1,7 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ideastack_jobs.input_log import replay
+from ideastack_jobs.input_log import Entry, replay
 from tests.world import ANSWERS, check_fields, places, with_ids
 
 TEXTS = [*ANSWERS, "", "hike", "PIZZA", "nager", "🍕"]
@@ -106,7 +106,8 @@ def test_no_interleaving_loses_an_item_or_an_edit(world, data):
     assert check().keys() == texts.keys()
     assert world.job(id).status == "done"
     assert (world.state(id).encoding, world.state(id).bytes) == (0, len("".join(texts.values()).encode()))
-    assert replay(world.redis.lrange(f"ideastack:job:{id}:log", 0, -1))[0] == texts
+    log = world.redis.lrange(f"ideastack:job:{id}:log", 0, -1)
+    assert replay(Entry(place, 0, json) for place, json in enumerate(log))[0] == texts
 
 
 @settings(max_examples=60)

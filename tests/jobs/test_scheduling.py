@@ -2,6 +2,9 @@
 
 import pytest
 
+from ideastack_models.encoders import load_encoder
+from ideastack_models.late_answers import MEASURED_MEMBERS, NEIGHBOURS
+from ideastack_worker.steps import run_batch
 from tests.world import ANSWERS, LEASE, check_fields
 
 LONG = "a long answer, " * 660
@@ -134,12 +137,58 @@ def test_an_estimate_counts_the_options_texts(world, job):
     assert world.claim("bulk")
 
 
-def test_an_estimate_counts_vectors_that_have_expired(world):
+def test_once_vectors_have_expired_a_late_answer_encodes_a_few_and_a_regroup_counts_them_all(world):
     id = world.finished(IMPORT[:2500])
     world.redis.delete(f"ideastack:job:{id}:vectors")
+    encoder = load_encoder("fast")
+    encoder.forget()
     world.add(id, ["late"])
+    assert world.work("live") == ["group"]
+    assert world.job(id).status == "done"
+    assert len(encoder._cache) <= NEIGHBOURS + MEASURED_MEMBERS + 2
+    world.change(id, options={"detail": 1})
     assert world.claim("live") is None
     assert world.claim("bulk").name.startswith("encode:0:")
+
+
+def test_a_worker_takes_the_small_chunks_of_waiting_rooms_as_one_batch(world):
+    rooms = [world.create([f"answer {number}"], closes_in=20) for number in range(5)]
+    world.wait(3)
+    leases = world.claim("live").batch()
+    assert sorted(lease.job for lease in leases) == sorted(rooms)
+    assert world.redis.llen("ideastack:queue:live") == len(rooms)  # Those of their drafts.
+    run_batch(leases, world.settings)
+    assert all(world.redis.hlen(f"ideastack:job:{id}:vectors") == 1 for id in rooms)
+    assert all(world.state(id).encoding == 0 for id in rooms)
+
+
+@pytest.mark.parametrize(("owner", "encoded"), [("a", False), ("b", True)])
+def test_a_text_is_encoded_once_for_all_of_one_owners_rooms(world, monkeypatch, owner, encoded):
+    world.create(["a rainy day"], "a", closes_in=20)
+    world.draft()
+    encoder, computed = load_encoder("fast"), []
+    encoder.forget()  # As in another worker.
+    compute = encoder.backend.compute
+    monkeypatch.setattr(encoder.backend, "compute", lambda texts: computed.extend(texts) or compute(texts))
+    id = world.create(["a rainy day"], owner, closes_in=20)
+    world.draft()
+    assert ("a rainy day" in computed) == encoded
+    assert world.redis.hlen(f"ideastack:job:{id}:vectors") == 1
+
+
+@pytest.mark.parametrize(("rooms", "on_time"), [(1, False), (50, True)])
+def test_rooms_that_end_together_wait_a_moment_for_answers_that_are_on_their_way(world, rooms, on_time):
+    id, *_ = [world.create(["hiking"], closes_in=10) for _ in range(rooms)]
+    world.wait(10.1)
+    world.add(id, ["a long hike"])
+    world.wait(0.2)
+    assert world.state(id).closed
+    assert world.state(id).basis == 1 + on_time
+
+
+def test_a_room_that_the_host_closes_does_not_wait_for_the_others(world):
+    id, *_ = [world.create(["hiking"], closes_in=0.01) for _ in range(50)]
+    assert world.change(id, closes_in=0).status == "queued"
 
 
 @pytest.mark.parametrize("change", ["regroup", "delete"])

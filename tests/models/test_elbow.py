@@ -17,7 +17,7 @@ import ideastack
 from ideastack_formats.options import Options
 from ideastack_models.corpus import to_encode, to_encode_once
 from ideastack_models.encoders import Encoder, load_encoder
-from ideastack_models.late_answers import NEIGHBOURS, group_around, measure_cohesion
+from ideastack_models.late_answers import COPIES, NEIGHBOURS, measure_cohesion, neighbours, sketch
 from ideastack_models.methods.elbow import SAMPLE_SIZE
 from ideastack_models.pipeline import group_texts
 
@@ -263,23 +263,24 @@ def test_everything_that_grouping_encodes_can_be_encoded_ahead_and_only_once(mod
     result = group_texts(by_id(texts), prompt, options, encoder)
     for found in result.groups:
         found.cohesion = None
-    measure_cohesion(result, prompt, encoder)
+    measure_cohesion(result, None, prompt, encoder)
     assert all(found.cohesion is not None for found in result.groups if len(found.items) > 1)
     assert set(backend.computed) <= set(ahead)
     assert len(set(backend.computed)) == len(backend.computed)
 
 
-def test_a_late_answer_to_a_large_job_needs_no_other_vector():
-    backend = Watched(Topics())
-    texts, late = by_id(tagged(at, 5) for at in range(NEIGHBOURS + 5)), {"late": "tb new"}
-    options = Options(model="topics")
-    encoder = Encoder("topics", backend)
-    assert encoder.signature.any()
-    backend.computed.clear()
-    around = group_around(late, texts | late, None, options, encoder)
-    assert set(backend.computed) <= set(to_encode((texts | late).values(), None, options))
-    (joined,) = (group for group in around.groups if any(item.id == "late" for item in group.items))
-    assert all(item.text.startswith("tb ") for item in joined.items)
+@given(st.lists(st.integers(0, 60), max_size=300), st.integers(0, 60), st.integers(1, NEIGHBOURS))
+def test_neighbours_are_the_nearest_distinct_sketches_with_a_few_copies_of_each(kinds, late, most):
+    sketches = np.random.default_rng(0).integers(0, 256, (61, 32), np.uint8)
+    distances = np.unpackbits(sketches ^ sketches[late], axis=1).sum(axis=1)
+    nearest = sorted(set(kinds), key=lambda kind: (distances[kind], sketches[kind].tobytes()))[:most]
+    found = [kinds[row] for row in neighbours(sketches[[late]], sketches[kinds], most)]
+    assert sorted(found) == sorted(kind for kind in nearest for _ in range(min(COPIES, kinds.count(kind))))
+
+
+def test_sketches_find_what_means_the_same():
+    texts, encoder = ["tax return", "order pizza", "violin", "go swimming", "a long hike"], load_encoder("fast")
+    assert neighbours(sketch(["nager", "wandern"], None, encoder), sketch(texts, None, encoder), 1) == [3, 4]
 
 
 def test_grouping_does_not_import_scikit_learn():

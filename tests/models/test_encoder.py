@@ -70,9 +70,9 @@ def test_this_processors_product_is_the_exact_one_that_vnni_gives(rows):
         graph = onnx.helper.make_graph([node], "product", [tokens], [product], [constant])
         model = onnx.helper.make_model(graph, opset_imports=[onnx.helper.make_opsetid("", 21)], ir_version=10)
         session = runtime.onnxruntime.InferenceSession(model.SerializeToString())
-        for given in worst:
-            [found] = session.run(None, {"tokens": given.astype(np.uint8)})
-            assert np.array_equal(found, given.astype(float) @ weights)
+        for activations in worst:
+            [found] = session.run(None, {"tokens": activations.astype(np.uint8)})
+            assert np.array_equal(found, activations.astype(float) @ weights)
 
 
 def test_sentencepiece_gives_the_ids_that_tokenizers_gives():

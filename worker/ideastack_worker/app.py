@@ -18,7 +18,7 @@ from ideastack_worker.autoscaler import LoadAutoscaler
 from ideastack_worker.broker import broker_settings
 from ideastack_worker.clock import run_clock
 
-BULK_NICENESS = 10  # Where bulk and live workers share cores, a room goes first.
+NICENESS = {"live": 5, "bulk": 15}  # Where parts share cores, taking in answers goes first, and then rooms.
 
 _log = structlog.get_logger("ideastack")
 
@@ -33,8 +33,7 @@ def run_worker(settings: Settings, queue: str, processes: int, autoscale: bool, 
     if queue == "deliver":
         pool: dict[str, Any] = {"pool_cls": "threads", "concurrency": task.DELIVERY_THREADS}
     else:
-        if queue == "bulk":
-            os.nice(BULK_NICENESS)
+        os.nice(NICENESS[queue])
         LoadAutoscaler.scripts, LoadAutoscaler.queue = watching, queue
         pool = {"pool_cls": "prefork", **({"autoscale": (processes, 1)} if autoscale else {"concurrency": processes})}
     worker = _celery(settings).Worker(

@@ -1,7 +1,7 @@
 """Runs one step under its lease."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 
 import structlog
@@ -15,6 +15,16 @@ from ideastack_models.cancellation import Cancelled, cancelled_by
 ASK_SECONDS = 0.2  # How often a step renews its lease, and so learns whether it is still wanted.
 
 _log = structlog.get_logger("ideastack")
+
+
+def run_batch(leases: Sequence[Lease], settings: Settings) -> None:
+    if len(leases) > 1:
+        from ideastack_worker.grouping import encode_together
+
+        with suppress(Exception):  # The step that caused it meets it again, and fails alone.
+            encode_together(leases, settings)
+    for lease in leases:
+        run_claimed(lease, settings)
 
 
 def run_claimed(lease: Lease, settings: Settings) -> None:
@@ -47,7 +57,7 @@ def _run(lease: Lease, settings: Settings) -> dict[str, float]:
 
     work = GroupingStep(lease, settings)
     if lease.name.startswith("encode"):
-        work.encode(*map(int, lease.name.split(":")[1:]))
+        work.encode()
     else:
         work.group()
     return work.stages

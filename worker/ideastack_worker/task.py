@@ -14,7 +14,7 @@ from ideastack_jobs.config.settings import load_settings
 from ideastack_jobs.leases import Lease
 from ideastack_jobs.scripts import Scripts
 from ideastack_worker.broker import SILENT_SECONDS
-from ideastack_worker.steps import run_claimed
+from ideastack_worker.steps import run_batch
 
 DELIVERY_THREADS = 128
 PATIENCE_SECONDS = 30  # With a Redis that is away. After that, the step goes back by its lease.
@@ -36,7 +36,7 @@ def step(task: Any, *_: object) -> None:
         _running.update(owners)
     try:
         if lease:
-            run_claimed(lease, settings())
+            run_batch(lease.batch(), settings())
     finally:
         with _claiming:
             _running.subtract(owners)

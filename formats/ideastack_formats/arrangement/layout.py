@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from ideastack_formats.arrangement.notes import Notes
 from ideastack_formats.items import Item, id_order
-from ideastack_formats.renaming import name_without, unused_name
+from ideastack_formats.renaming import name_without, quotes_any, unused_name
 from ideastack_formats.results import Group, Result
 
 
@@ -15,6 +15,7 @@ from ideastack_formats.results import Group, Result
 class Layout:
     result: Result = field(default_factory=lambda: Result(groups=[], ungrouped=[]))
     notes: Notes = field(default_factory=Notes)
+    elsewhere: dict[str, str] = field(default_factory=dict)  # By id, the names of groups that an excerpt leaves out.
 
     def items(self) -> dict[str, Item]:
         lists = [*(group.items for group in self.result.groups), self.result.ungrouped, self.result.hidden or ()]
@@ -31,7 +32,8 @@ class Layout:
         return bool(self.notes.kept.get(group.id))
 
     def names(self) -> set[str]:
-        return {group.name.casefold() for group in self.result.groups if group.items}
+        here = [group.name for group in self.result.groups if group.items]
+        return set(map(str.casefold, [*here, *self.elsewhere.values()]))
 
     def new_id(self) -> str:
         self.notes.last_group += 1
@@ -75,7 +77,7 @@ class Layout:
         return frozenset(item.id for item in result.hidden or () if item.id in self.notes.placed)
 
     def remove(self, ids: Collection[str]) -> None:
-        if gone := [item for id, item in self.items().items() if id in ids]:
+        if ids and (gone := [item for id, item in self.items().items() if id in ids]):
             self.take_out(ids)
             self.unquote(gone)
             self.notes.placed.difference_update(ids)
@@ -85,8 +87,8 @@ class Layout:
         """Take texts out of generated names, shown or not. Details may quote them, so only their numbers stay."""
         if not gone:
             return
-        groups, generated = self.groups(), self.notes.generated
-        for id, earlier in list(generated.items()):
+        groups, generated, quotes = self.groups(), self.notes.generated, quotes_any({item.text for item in gone})
+        for id, earlier in [(id, name) for id, name in generated.items() if id not in self.elsewhere and quotes(name)]:
             group = groups.get(id)
             name = earlier
             for item in gone:

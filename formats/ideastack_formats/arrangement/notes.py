@@ -1,7 +1,5 @@
 """The private side of a result: what the host did, and how to take it back."""
 
-from typing import Self
-
 from pydantic import Field
 
 from ideastack_formats.results import Result
@@ -63,13 +61,15 @@ class Notes(Output):
     of_words: bool = False  # The groups hold the items' words.
     shelved: Result | None = None  # Meanwhile, the items as the host had them.
 
-    @classmethod
-    def stored_with(cls, result: Result, stored: bytes) -> Self:
-        notes = cls.model_validate_json(stored)
-        if "kept" not in notes.model_fields_set:  # Format 1 marked the members of the host's groups as placed.
+    @property
+    def is_of_format_1(self) -> bool:
+        return "kept" not in self.model_fields_set
+
+    def convert(self, result: Result) -> None:
+        """Format 1 marked the members of the host's groups as placed."""
+        if self.is_of_format_1:
             for group in result.groups:
-                renamed = notes.generated.get(group.id, group.name) != group.name
-                if renamed or group.selected or any(item.id in notes.placed for item in group.items):
-                    notes.kept[group.id] = {FOR_GOOD}
-            notes.placed &= {item.id for item in result.ungrouped}
-        return notes
+                renamed = self.generated.get(group.id, group.name) != group.name
+                if renamed or group.selected or any(item.id in self.placed for item in group.items):
+                    self.kept[group.id] = {FOR_GOOD}
+            self.placed &= {item.id for item in result.ungrouped}

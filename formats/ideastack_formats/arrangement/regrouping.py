@@ -177,7 +177,7 @@ def _fewest(mates: Group, taken: set[str], options: Options) -> int:
 
 
 def _is_full(layout: Layout, options: Options) -> bool:
-    return options.max_groups is not None and len(layout.result.groups) >= options.max_groups
+    return options.max_groups is not None and len(layout.result.groups) + len(layout.elsewhere) >= options.max_groups
 
 
 def _renumbered(details: dict[str, Any], ids: Mapping[str, str]) -> dict[str, Any]:

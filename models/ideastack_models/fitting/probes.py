@@ -123,7 +123,7 @@ def _discriminants(wanted: Floats, unwanted: Floats, count: int) -> tuple[Floats
 
 
 def _logistic(classes: list[Floats], balanced: bool = True) -> Floats:
-    model = LogisticRegression(C=10, class_weight="balanced" if balanced else None, max_iter=1000)
+    model = LogisticRegression(alpha=0.1, class_weight="balanced" if balanced else None, max_iter=1000)
     model.fit(np.concatenate(classes), np.repeat(np.arange(len(classes)), [len(rows) for rows in classes]))
     weights: Floats = np.vstack([model.coef_.T, model.intercept_]).squeeze()
     return weights

@@ -24,6 +24,7 @@ local function carry_over()
   if not previous.closed then
     previous.deadline = now
     redis.call('ZADD', DEADLINES, now, previous.id)
+    close(previous)
   end
   previous.voting, previous.tally = previous.voting and 'closed', previous.tally + 1
   bump(previous)
@@ -42,7 +43,7 @@ if args.deadline or args.closes_in then
   job.awaited = (args.deadline or now + args.closes_in) > now
   set_deadline(job)
 else
-  job.closed, job.basis = true, job.length
+  close(job)
 end
 if previous then carry_over() end
 set_authors(job)

@@ -49,12 +49,28 @@ local function entry_at(job, place)
   return decoded[place]
 end
 
+local CHECKSUM, SKETCH = 8, 32 -- Bytes, as in input_log.py and late_answers.py.
+
+local function checksum(content)
+  return redis.sha1hex(content):sub(1, CHECKSUM)
+end
+
+local function erase_sketch(job, place, text)
+  local records, sum = redis.call('HGET', key(job, 'sketches'), place) or '', checksum(text)
+  for at = 1, #records, CHECKSUM + SKETCH do
+    if records:sub(at, at + CHECKSUM - 1) == sum then
+      return redis.call('HSET', key(job, 'sketches'), place, records:sub(1, at - 1) .. records:sub(at + CHECKSUM + SKETCH))
+    end
+  end
+end
+
 -- Puts null in place of a text, and gives the text. `save_erasures` has to follow.
 local function erase_text(job, place, field)
   local entry = entry_at(job, place)
   local texts = entry.items or entry.texts
   local text = texts[field]
   texts[field], rewritten[place], job.bytes = cjson.null, entry, job.bytes - #text
+  erase_sketch(job, place, text)
   return text
 end
 
@@ -66,7 +82,7 @@ end
 
 -- Enough to tell a repeated request from a new text, and too little to tell what the text was.
 local function tombstone(text)
-  return '-' .. redis.sha1hex(text):sub(1, 4)
+  return '-' .. checksum(text):sub(1, 4)
 end
 
 -- False if there is no such item.

@@ -3,13 +3,15 @@
 --
 -- Keys, all under "ideastack:":
 --   job:ID             JSON    the job's state
---   job:ID:content     hash    prompt, options, callback_url, metadata, error, result, notes
+--   job:ID:content     hash    prompt, options, callback_url, metadata, error; the keys of the pages of result, notes
+--   job:ID:pages       hash    key -> a part of the result or of its notes (pages.py)
 --   job:ID:log         list    the input, an entry for each batch or withdrawal (input_log.py)
 --   job:ID:totals      list    for each entry, "WORK COUNT" of the log up to it
 --   job:ID:items       hash    id -> its entry; once withdrawn, "-" and a checksum of the text
 --   job:ID:steps       hash    step -> JSON; each is ready, or held under a lease
 --   job:ID:requests    hash    idempotency key -> digest of the body
 --   job:ID:vectors     hash    digest of encoder and text -> vector; disposable
+--   job:ID:sketches    hash    entry's place -> a checksum and a sketch for each text; "encoder" -> whose they are
 --   job:ID:authors     hash    id -> author
 --   job:ID:ballots     hash    voter -> digests of votes
 --   job:ID:votes       hash    digest -> the items that carry a vote (voting.py)
@@ -24,6 +26,7 @@
 --   limit:DIGEST       string  when a leaky bucket will be empty
 --   jobs:OWNER         zset    the owner's jobs, in the order of their making
 --   upgraded           string  how far the clock has got through `due` in opening every job, or "all"
+--   lender:OWNER:PART  string  a room that has just kept a vector whose field begins so
 --   request:KEY        string  the job that an idempotency key made
 --   due                zset    "ID", or "ID STEP" under a lease -> when the clock has to look at it
 --   deadlines          zset    jobs that are open, or that have closed and still await their result
@@ -46,7 +49,7 @@ local PREFIX = 'ideastack:'
 local DUE, DEADLINES, BACKLOG = PREFIX .. 'due', PREFIX .. 'deadlines', PREFIX .. 'backlog'
 local CHANGES, CLOCK = PREFIX .. 'changes', PREFIX .. 'clock'
 local PARTS = {
-  'content', 'log', 'totals', 'items', 'steps', 'requests', 'vectors',
+  'content', 'pages', 'log', 'totals', 'items', 'steps', 'requests', 'vectors', 'sketches',
   'authors', 'ballots', 'votes', 'points', 'players', 'tokens', 'names', 'nicknames', 'ideas', 'addresses',
 }
 local QUEUES = {'live', 'bulk', 'deliver'}
@@ -63,6 +66,11 @@ if args.given_up and now > args.given_up then return {now, 'late'} end
 
 local function key(job, part)
   return PREFIX .. 'job:' .. job.id .. (part and ':' .. part or '')
+end
+
+-- It may outlast its job by a minute, so it has too little of the field to tell what the text was.
+local function lender_key(job, field)
+  return PREFIX .. 'lender:' .. job.owner .. ':' .. field:sub(1, 6)
 end
 
 local function load(id)

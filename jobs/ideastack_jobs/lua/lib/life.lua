@@ -21,6 +21,10 @@ local function needs_a_last_draft(job)
   return job.asks_chat and not (job.slow or job.final) and (job.covered < job.basis or job.result_epoch ~= job.epoch)
 end
 
+local function close(job)
+  job.closed, job.basis = true, job.length
+end
+
 local function retry(job)
   job.failed = false
   redis.call('HDEL', key(job, 'content'), 'error')
@@ -110,10 +114,14 @@ local function commit(job)
     if at > now then wake = math.min(wake, math.ceil(at)) end
     return at <= now
   end
-  if not job.closed and reached(job.deadline) then job.closed, job.basis = true, job.length end
-  if is_settled(job) and not (job.failed or is_up_to_date(job)) and redis.call('EXISTS', key(job, 'vectors')) == 0 then
-    job.handed = 0 -- Its vectors have expired.
+  if not job.closed and reached(job.deadline) then
+    local rooms = redis.call('ZCOUNT', DEADLINES, timing.together_with(job.deadline))
+    if reached(timing.closing_time(job, rooms)) then close(job) end
   end
+  if is_settled(job) and not (job.failed or is_up_to_date(job)) and redis.call('EXISTS', key(job, 'vectors')) == 0 then
+    job.cold = true
+  end
+  if job.cold and not timing.only_places(job) then job.handed, job.cold = 0, false end
   if job.failed then
     set_status(job, 'failed')
   elseif not job.closed then

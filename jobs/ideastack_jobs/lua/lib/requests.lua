@@ -5,7 +5,7 @@ local function open_job(id)
   local job = load(id or ARGV[1])
   if not job or (args.owner and job.owner ~= '' and job.owner ~= args.owner) then return nil, {'missing'} end
   if is_stranger(job) then return nil, {'stranger'} end
-  if job.format == 1 then upgrade(job) end
+  if job.format < FORMAT then upgrade(job) end
   if not job.closed and now >= job.deadline then commit(job) end
   return job
 end
@@ -25,9 +25,13 @@ local function reply(job, ...)
     table.insert(values, value)
   end
   local content = key(job, 'content')
-  local left_out = args.largest and (is_counted(job) or redis.call('HSTRLEN', content, 'result') > args.largest)
+  local left_out = args.largest and (is_counted(job) or job.result_size > args.largest)
   for _, name in ipairs({'prompt', 'options', 'error', 'metadata', ...}) do
-    if name ~= 'result' or not left_out then add(name, redis.call('HGET', content, name)) end
+    if not DOCUMENTS[name] then
+      add(name, redis.call('HGET', content, name))
+    elseif not left_out then
+      add(name, read_pages(job, name))
+    end
     if name == 'result' and not left_out and is_counted(job) then
       for _, part in ipairs(COUNTED) do add(part, redis.call('HGETALL', key(job, part))) end
       add('players', redis.call('ZRANGE', key(job, 'players'), 0, -1, 'WITHSCORES'))
@@ -49,6 +53,7 @@ end
 local function set_deadline(job)
   job.deadline = args.deadline or now + args.closes_in
   if job.awaited then redis.call('ZADD', DEADLINES, job.deadline, job.id) end
+  if job.deadline <= now then close(job) end
 end
 
 -- What the scheduler has to know of the options.

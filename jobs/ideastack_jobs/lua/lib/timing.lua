@@ -8,6 +8,8 @@ local timing = {
   RESEND = 1000, -- A queue with steps but no message has lost one after this long.
   SILENT = 4000, -- A worker that has not reported for so long is gone.
   VECTORS_LIFE = 15 * 60 * 1000,
+  LENDING = 60 * 1000, -- For so long after a room has had a text, its owner's other rooms find the vector there.
+  JOINT_WORK = 120, -- Of small chunks that one worker takes as a batch.
   REWRITE_EVERY = 90 * 1000, -- Erased text is off the disk within this and the time of one rewrite.
   -- Leaky buckets: how many at once, and the time for each further one. A whole school may share an address.
   LIMITS = {
@@ -21,6 +23,8 @@ local LIVE_BACKLOG = 3000 -- Of encoding: about 2,000 answers, or the longest si
 local BATCH_WORK = 60 -- A run costs 5 ms for even one answer, so a batch this large has nothing to gain by waiting.
 local LONGEST_BATCH_WINDOW = 2500
 local LAST_MOMENT = 30 -- Batches aim to be encoded so long before the deadline.
+local NEIGHBOURS = 24 -- As in late_answers.py.
+local GRACE, LONGEST_GRACE = 5, 300 -- For each room that ends with another: what the API takes for its last answers.
 local FIRST_DRAFT_WAIT, DRAFT_EVERY = 300, 2000
 local STARVED = 2000 -- After waiting so long, an owner's work takes turns with other owners' deadlines.
 local LEASE = 6000
@@ -35,9 +39,19 @@ function timing.encoding_work(texts, bytes)
   return math.ceil(0.5 * texts + 0.07 * bytes)
 end
 
--- From each live method, on 300 to 2,000 texts and on 200 long ones.
+-- Whether the groups stand, and all that is left to do is to place late answers.
+function timing.only_places(job)
+  return job.final and job.result_epoch == job.epoch
+end
+
+-- From each live method, on 300 to 2,000 texts and on 200 long ones. Late answers are grouped with their neighbours.
 function timing.grouping_work(job)
-  return math.ceil(5 + job.count / 8 + job.bytes / 10000) + job.options_work
+  local all = job.count / 8 + job.bytes / 10000
+  if timing.only_places(job) then
+    local share = math.min(1, NEIGHBOURS * (job.work - job.covered_work) / math.max(1, job.work))
+    all = job.count / 1000 + share * (all + (job.cold and job.work or 0))
+  end
+  return math.ceil(5 + all) + job.options_work
 end
 
 function timing.encoding_queue(job, unencoded)
@@ -45,7 +59,7 @@ function timing.encoding_queue(job, unencoded)
 end
 
 function timing.grouping_queue(job, step)
-  local waits_for_chat = job.asks_chat and step == 'group' and not (job.final and job.result_epoch == job.epoch)
+  local waits_for_chat = job.asks_chat and step == 'group' and not timing.only_places(job)
   return (job.slow or waits_for_chat or timing.grouping_work(job) > timing.STEP_WORK) and 'bulk' or 'live'
 end
 
@@ -72,6 +86,15 @@ function timing.batch_time(job, unencoded, rooms)
   if unencoded >= BATCH_WORK then return job.batch_since end
   local slack = job.deadline - job.batch_since - 2 * unencoded - LAST_MOMENT - timing.CLOSING_WORK * (rooms - 1)
   return job.batch_since + math.min(slack * 2 / 3, LONGEST_BATCH_WINDOW)
+end
+
+-- When many rooms end together, answers that were sent in time are still waiting for the API at the deadline.
+function timing.closing_time(job, rooms)
+  return job.deadline + math.min(GRACE * math.max(0, rooms - 1), LONGEST_GRACE)
+end
+
+function timing.together_with(deadline)
+  return deadline - LAST_MOMENT, deadline + LAST_MOMENT
 end
 
 -- The deadlines that count as the same time as this one.

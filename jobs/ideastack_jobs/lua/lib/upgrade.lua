@@ -1,6 +1,8 @@
--- From stored format 1, the first time that a script opens such a job.
+-- From an earlier stored format, the first time that a script opens such a job.
 
--- Its log held every text that was ever sent. Entries keep their places, which the state refers to.
+local FORMAT = 3
+
+-- Format 1's log held every text that was ever sent. Entries keep their places, which the state refers to.
 local function rebuild_log(job)
   local entries = redis.call('LRANGE', key(job, 'log'), 0, -1)
   redis.call('DEL', key(job, 'log'), key(job, 'items'))
@@ -36,15 +38,34 @@ local function forget_steps(job)
   redis.call('DEL', key(job, 'steps'), PREFIX .. 'served', PREFIX .. 'closed')
 end
 
-local function upgrade(job)
+local function from_format_1(job)
   rebuild_log(job)
   forget_steps(job)
-  job.format, job.secret, job.batch_since = 2, redis.sha1hex(args.secret .. job.id), now
+  job.secret, job.batch_since = redis.sha1hex(args.secret .. job.id), now
   job.encoding, job.progress, job.options_work, job.hook_pause, job.draft_at = 0, 0, 0, 0, job.draft_at or 0
   job.awaited, job.hook_gone, job.authored, job.tally = job.awaited or not job.closed, false, false, 0
   job.asks_chat = false
   add_to_list(job, math.min(now, job.expires - job.retention))
   job.chunks, job.chunks_done, job.waiting, job.unsent, job.unsent_since = nil, nil, nil, nil, nil
   if job.status == 'queued' or job.status == 'running' then set_backlog(job, 'SADD') end
+end
+
+-- Format 2 had the result and the notes whole, and no sketches. Those come with encoding the log once more.
+local function from_format_2(job)
+  job.result_size = redis.call('HSTRLEN', key(job, 'content'), 'result')
+  for name in pairs(DOCUMENTS) do
+    local whole = redis.call('HGET', key(job, 'content'), name)
+    if whole then
+      redis.call('HSET', key(job, 'pages'), name, whole)
+      redis.call('HSET', key(job, 'content'), name, name)
+    end
+  end
+  job.handed, job.cold, job.covered_work = 0, false, total(job, job.covered, WORK)
+end
+
+local function upgrade(job)
+  if job.format == 1 then from_format_1(job) end
+  from_format_2(job)
+  job.format = FORMAT
   commit(job)
 end

@@ -1,5 +1,6 @@
 --! allow-oom
 -- Lease the next step of args.queue, passing over some owners. Gives its name, the step, and what it needs of its job.
+-- args.joining is the work of a batch in hand. Then only a room's small chunk will do, and its message goes with it.
 local AT_ONCE = 100
 
 -- Whether work that started now would hold up a room's result. Any room's, or only that of an owner other than `owner`.
@@ -70,12 +71,18 @@ for _ = 1, AT_ONCE do
   local id, name = member:match('(%S+) (%S+)')
   local job = open_job(id)
   local step = job and get_step(job, name)
+  if step and args.joining then
+    if not (name == 'encode' and job.awaited and args.joining + step.work <= timing.JOINT_WORK) then return {'none'} end
+    redis.call('RPOP', PREFIX .. 'queue:' .. args.queue)
+  end
   if step and step.queue == args.queue then
     let_go(job, name, step)
     name = prepare(job, name, step)
     if name then
       observe('queue_wait', step.queue, now - step.since)
       step.epoch, job.started = job.epoch, job.started or (job.closed and name ~= 'deliver')
+      step.joinable = is_chunk(name) and job.awaited and step.work < timing.JOINT_WORK
+        and redis.call('EXISTS', PREFIX .. 'ready:' .. args.queue) == 1
       hold(job, name, step)
       redis.call('HSET', PREFIX .. 'served:' .. args.queue, owner, now)
     end

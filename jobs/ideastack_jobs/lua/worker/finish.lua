@@ -1,5 +1,5 @@
 --! allow-oom
--- End a step, if its lease still stands. Payloads: result and notes (compare-and-set on the revision), or a problem.
+-- End a step, if its lease still stands. Payloads: new pages (compare-and-set on the revision), or a problem.
 local job = open_job()
 local step = held_step(job)
 if not step then return {'gone'} end
@@ -19,9 +19,9 @@ if args.step == 'deliver' then
   end
 elseif args.covered and not (job.final and args.step == 'draft') and not is_up_to_date(job) then
   if job.revision ~= args.revision then return {'lost'} end
-  redis.call('HSET', key(job, 'content'), 'result', ARGV[3], 'notes', ARGV[4])
+  write_pages(job, 3)
   job.final, job.result_epoch, job.covered = args.step == 'group', step.epoch, args.covered
-  job.revision = job.revision + 1
+  job.revision, job.covered_work = job.revision + 1, total(job, args.covered, WORK)
   bump(job)
 end
 

@@ -1,10 +1,11 @@
 """A job's distinct answers: its texts, with those that are one answer typed in different ways taken together."""
 
 import zlib
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 
 import numpy as np
 
+from ideastack_formats.languages import CORE_LANGUAGES
 from ideastack_models.arrays import Floats, Ints
 from ideastack_models.corpus import Corpus
 from ideastack_models.methods.elbow.weights import Probes
@@ -88,8 +89,15 @@ class Answers:
 
 def _amounts(corpus: Corpus) -> dict[int, numbers.Amount]:
     """By row."""
-    vocabulary = corpus.vocabulary
-    words, languages = vocabulary.words_of, vocabulary.languages
+    amounts = _amounts_in(corpus, corpus.vocabulary.languages)
+    if 2 * len(amounts) > len(corpus.texts):  # Among numbers, a lone word of another language is likely one too.
+        others = _amounts_in(corpus, tuple(CORE_LANGUAGES))
+        return {row: amount for row, amount in others.items() if not amount.rest} | amounts
+    return amounts
+
+
+def _amounts_in(corpus: Corpus, languages: Sequence[str]) -> dict[int, numbers.Amount]:
+    vocabulary, words = corpus.vocabulary, corpus.vocabulary.words_of
     marked = vocabulary.texts_with(numbers.may_be_numbers(vocabulary.unaccented, languages))
     rows = np.flatnonzero(marked & (vocabulary.lengths <= SHORT)).tolist()
     return {row: found for row in rows if (found := numbers.find_amount(corpus.wordings[row], words[row], languages))}
