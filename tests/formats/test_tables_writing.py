@@ -163,6 +163,33 @@ def test_topics_give_a_row_for_each_review_or_for_each_word():
     assert openpyxl.load_workbook(io.BytesIO(written)).sheetnames == ["Answers", "Topics"]
 
 
+def topics_of(*words):
+    """Each word is a topic, mentioned by the review at its position."""
+    after = [{"topic": w, "group": None, "count": 1, "words": [w], "mentions": [str(at)]} for at, w in enumerate(words)]
+    return result_of({}, before=[{"word": word, "count": 1} for word in words], after=after)
+
+
+@pytest.mark.parametrize("rows", ["rude staff\ncold beer\n", "cold beer\nnice view\n", "cold beer\n"])
+def test_topics_refuse_a_file_that_is_another_or_was_sorted(rows):
+    with pytest.raises(IdeastackError, match="not this job's"):
+        csv_rows(topics_of("beer", "staff"), f"review\n{rows}")
+
+
+@pytest.mark.parametrize(
+    ("review", "word"),
+    [("BEER!", "beer"), ("ｂｅｅｒ", "beer"), ("caf&eacute;", "café"), ("🍕", "pizza"), ("be\u00ader", "beer")],
+)
+def test_topics_find_a_review_whose_word_was_counted_in_another_spelling(review, word):
+    assert csv_rows(topics_of(word), f'review\n"{review}"\n')[1][-1] == word
+
+
+def test_topics_mark_a_hidden_review():
+    result = topics_of("beer")
+    result.hidden = [Item(id="1", text="rude")]
+    rows = csv_rows(result, "review\ncold beer\nrude\n")
+    assert [row[-2:] for row in rows] == [["topics", "hidden"], ["beer", "FALSE"], ["", "TRUE"]]
+
+
 @settings(derandomize=True, max_examples=40, deadline=None)
 @given(st.lists(st.text(st.characters(codec="utf-8"), max_size=20), min_size=1, max_size=8))
 def test_any_texts_survive_a_workbook_and_json(texts):

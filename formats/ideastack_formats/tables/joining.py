@@ -1,16 +1,20 @@
 """A result as rows: beside the input's, or on its own."""
 
 import re
+import unicodedata
 from collections import defaultdict, deque
 from dataclasses import dataclass, replace
 
 from ideastack_formats.items import Item, id_order, texts_by_id
+from ideastack_formats.markup import without_markup
 from ideastack_formats.results import Group, Result
 from ideastack_formats.tables.cells import Cell, Row, folded, refusal
 from ideastack_formats.tables.table import Table
 
 ADDED = ("group", "group_name", "group_size", "selected")
 LIST_SEPARATOR = "; "
+_RESPELT = ("So", "Me", "Cn", "Cc", "Cf")  # The Unicode categories of emoji, and of what cannot be seen.
+_REACCENTED = re.compile("[İ\u0300-\u036f]")  # Lower case and NFKC change these differently in a different order.
 
 
 @dataclass(frozen=True)
@@ -147,19 +151,31 @@ def _words(result: Result) -> Sheet:
 
 def _reviews(result: Result, table: Table) -> Sheet:
     """A review may mention many topics, so each added cell is a list."""
-    groups = {group.id: group for group in result.groups}
-    topics: dict[str, list[tuple[str, Group | None]]] = {id: [] for id in texts_by_id(table.items)}
+    groups, texts = {group.id: group for group in result.groups}, texts_by_id(table.items)
+    readable = {id: folded(without_markup(text)) for id, text in texts.items()}
+    topics: dict[str, list[tuple[str, Group | None]]] = {id: [] for id in texts}
     for topic in result.details["after"]:
+        words = [folded(word) for word in topic["words"]]
         for id in topic["mentions"]:
-            if id not in topics:
-                raise refusal("Its rows are not this job's. Send the file that the job was made from")
+            # The result has no review's text, so its words are all that shows a file to be another, or sorted anew.
+            if id not in topics or not (any(word in readable[id] for word in words) or _is_respelt(texts[id])):
+                raise refusal("Its rows are not this job's. Send the file that the job was made from, in that order")
             topics[id].append((topic["topic"], groups.get(topic["group"])))
+    hidden = {item.id for item in result.hidden or ()}
     added: dict[int, Row] = {}
-    for row, mentioned in zip(table.item_rows, topics.values(), strict=True):
+    for row, (id, mentioned) in zip(table.item_rows, topics.items(), strict=True):
         cells = [_group_cells(group) for _, group in mentioned if group]
         lists = [LIST_SEPARATOR.join(str(each[at]) for each in cells) for at in range(3)]
         added[row] = [*lists, any(each[3] for each in cells), LIST_SEPARATOR.join(name for name, _ in mentioned)]
-    return _widened(table, (*ADDED, "topics"), added)
+        if hidden:
+            added[row].append(id in hidden)
+    return _widened(table, (*ADDED, "topics", *(["hidden"] if hidden else [])), added)
+
+
+def _is_respelt(text: str) -> bool:
+    """Whether its words may have been counted in another spelling: an emoji's name, or without unseen characters."""
+    text = "".join(without_markup(text).split())
+    return bool(_REACCENTED.search(text)) or any(unicodedata.category(each) in _RESPELT for each in text)
 
 
 def _widened(table: Table, names: tuple[str, ...], added: dict[int, Row]) -> Sheet:
