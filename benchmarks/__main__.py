@@ -25,6 +25,7 @@ ON_ANSWERS = {
 }
 ON_TEXTS = {
     "large": lambda texts, _: large.measure_large(texts),
+    "largest": large.measure_largest,
     "beside-large": large.measure_beside_large,
     "sharing": sharing.measure_sharing,
     "slow-listeners": sharing.measure_slow_listeners,

@@ -45,7 +45,7 @@ class Changed:
 
     def expire_vectors(self) -> None:
         """As 15 minutes and other jobs do."""
-        for name in "live", "bulk":
+        for name in set(self._stack.parts) - {"api", "redis"}:
             self._stack.kill(name)
             self._stack.start(name)
         self._stack.await_ready()

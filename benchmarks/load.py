@@ -4,20 +4,29 @@ import asyncio
 import multiprocessing
 import random
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
-from itertools import count
 
 from aiohttp import ClientSession
 from threadpoolctl import threadpool_limits
 
-from benchmarks.measuring import Texts, spread
+import ideastack
+from benchmarks.measuring import Texts, cpu_seconds, row, spread
 from benchmarks.recipe import recipe, torch_model
-from benchmarks.rooms import ROUND_SECONDS, Room, arrivals, call, even_arrivals, session, sleep_until
+from benchmarks.rooms import PROMPT, ROUND_SECONDS, Room, arrivals, call, session, sleep_until
 from benchmarks.stack import Stack
+from ideastack_jobs.state import State
+from ideastack_models.encoders import load_encoder
 from ideastack_models.encoders.threads import usable_cores
 
 TWO = "live", "live-2"
+RUSH_ROOMS = 50
+# The encoder, and how many distinct texts the rooms have between them.
+RUSHES = {
+    "No text twice": ("default", 5000),
+    "One question, 1,500 texts": ("default", 1500),
+    "No text twice, `fast` encoder": ("fast", 5000),
+}
 CLIENTS = 6
 POLLERS = 100  # Connections, as a proxy would keep. Waiting for one counts in a poll's time.
 STREAMS, WATCHED, POLLS_A_SECOND, POLL_SECONDS = 2000, 20, 1000, 10
@@ -40,23 +49,35 @@ def measure_throughput(texts: Texts) -> None:
 
 
 def measure_rush(texts: Texts) -> None:
-    """More and more rooms of 100 streamed answers with one deadline, until the last is final more than 5 s after it."""
-    for name, pace in ("at an even pace", even_arrivals), ("a third in the last 3 s", arrivals):
-        for rooms in count(50, 25):
-            with Stack() as stack:
-                waits, slipped = asyncio.run(_rush(stack.start_all(TWO), texts, rooms, pace))
-            print(f"{rooms} rooms, {name}: {spread(waits)}; {slipped} acknowledged after the deadline", flush=True)
-            if max(waits) > 5000:
-                break
+    """Rooms of 100 streamed answers with one deadline, and then the same rooms in process."""
+    row("Rooms", "Last result, ms", "Late answers", "Service's CPU, s", "In process", "")
+    for name, (model, pool) in RUSHES.items():
+        drawn, chance = texts.take(pool), random.Random(0)
+        rooms = [drawn[at::RUSH_ROOMS] for at in range(RUSH_ROOMS)]
+        if pool < 100 * RUSH_ROOMS:
+            rooms = [chance.sample(drawn, 100) for _ in range(RUSH_ROOMS)]
+        with Stack(models=model) as stack:
+            parts = stack.start_all(TWO).processes(*stack.parts)
+            start = cpu_seconds(parts)
+            waits, late = asyncio.run(_rush(stack, rooms))
+            served = cpu_seconds(parts) - start
+        ideastack.group(texts.take(20), model=model)
+        load_encoder(model).forget()
+        start = time.process_time()
+        for room in rooms:
+            ideastack.group(room, prompt=PROMPT, model=model)
+        here = time.process_time() - start
+        row(name, max(waits), late, f"{served:.1f}", f"{here:.1f}", f"{served / here:.1f}x")
 
 
-async def _rush(stack: Stack, texts: Texts, size: int, pace: Callable[..., list[float]]) -> tuple[list[float], int]:
+async def _rush(stack: Stack, texts: Sequence[Sequence[str]]) -> tuple[list[float], int]:
     async with session(stack.url) as http:
         deadline = time.time() + ROUND_SECONDS + 1
-        rooms = [await Room(http, deadline).open() for _ in range(size)]
-        answers = [room.answer(texts.take(100), pace(100, random.Random(at))) for at, room in enumerate(rooms)]
+        rooms = [await Room(http, deadline).open() for _ in texts]
+        answers = [room.answer(texts[at], arrivals(100, random.Random(at))) for at, room in enumerate(rooms)]
         waits, _ = await asyncio.gather(asyncio.gather(*map(Room.by_long_poll, rooms)), asyncio.gather(*answers))
-        return waits, sum(room.slipped for room in rooms)
+    states = [State.model_validate_json(stack.redis.get(f"ideastack:job:{room.id}")) for room in rooms]
+    return waits, sum(state.length - state.basis for state in states)
 
 
 def measure_listeners(texts: Texts) -> None:

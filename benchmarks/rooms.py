@@ -12,6 +12,7 @@ from typing import Any, Self
 import aiohttp
 
 ROUND_SECONDS, RUSH_SECONDS, LAST_SECONDS = 20, 3, 0.1
+PROMPT = "Name something"
 LAST_ANSWERS = 3
 LATEST = 0.01  # Seconds before the deadline; any later, and the answer could arrive after it.
 
@@ -42,10 +43,6 @@ def arrivals(count: int, chance: random.Random, in_rush: float = 1 / 3) -> list[
     return sorted((chance.uniform(*span) for span in spans), reverse=True)
 
 
-def even_arrivals(count: int, chance: random.Random) -> list[float]:
-    return sorted((chance.uniform(LATEST, ROUND_SECONDS) for _ in range(count)), reverse=True)
-
-
 class Room:
     """Its ways of waiting give the milliseconds from the deadline to a result with the answers that were on time."""
 
@@ -55,7 +52,7 @@ class Room:
 
     async def open(self, texts: Sequence[str] = (), **fields: object) -> Self:
         closing = datetime.fromtimestamp(self.deadline, UTC).isoformat()
-        job = {"prompt": "Name something", "items": texts, "deadline": closing, **fields}
+        job = {"prompt": PROMPT, "items": texts, "deadline": closing, **fields}
         self.id = (await call(self.http, "POST", "/v1/jobs", job))["id"]
         self.path = f"/v1/jobs/{self.id}"
         return self
