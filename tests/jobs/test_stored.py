@@ -15,7 +15,8 @@ def load(world, path):
     """Restores the jobs, at the moment when the open one had ten minutes left."""
     stored = json.loads(path.read_bytes())
     for command in stored["commands"]:
-        world.redis.execute_command(*command)
+        encoding = "latin-1" if command[1].endswith(":sketches") else "utf-8"  # Those are binary.
+        world.redis.execute_command(*(word.encode(encoding) if isinstance(word, str) else word for word in command))
     world.scripts.now = round(1000 * (datetime.fromisoformat(stored["jobs"]["open"]["deadline"]).timestamp() - 599))
     return stored["jobs"]
 
