@@ -12,8 +12,9 @@ from ideastack_models.methods.elbow.sweep import BreakEven
 from ideastack_models.methods.elbow.vetoes import vetoes
 from ideastack_models.methods.elbow.weights import Weights
 
-ROWS_AT_ONCE = 400
+ROWS_AT_ONCE = 200  # A room of 1,000 then has a part for each of two cores.
 CHECKED_TOGETHER = 1000  # The newcomers to one group are checked against each other in batches of this many.
+_SHARING_A_CHECK = 64  # Small batches share one, since its cost is mostly fixed.
 
 
 def place(within: Comparison, labels: Ints, break_even: BreakEven, rows: Ints, weights: Weights) -> tuple[Ints, Ints]:
@@ -29,19 +30,25 @@ def place(within: Comparison, labels: Ints, break_even: BreakEven, rows: Ints, w
     homes, fits, nearest = map(
         np.concatenate, zip(*share_out(best_groups, chunks(len(rows), ROWS_AT_ONCE)), strict=True)
     )
-    for newcomers in members_of(np.where(fits, homes, -1)):
-        for batch in chunks(len(newcomers), CHECKED_TOGETHER):
-            fits[newcomers[batch][_vetoed_by_earlier(within.answers, rows[newcomers[batch]])]] = False
+    for newcomers in _batches(members_of(np.where(fits, homes, -1))):
+        fits[newcomers[_vetoed_by_earlier(within.answers, rows[newcomers], homes[newcomers])]] = False
     strays = np.flatnonzero(~fits)
     return np.concatenate([labels, homes]), len(labels) + strays[np.argsort(nearest[strays], kind="stable")]
 
 
-def _vetoed_by_earlier(answers: Answers, rows: Ints) -> Ints:
-    """Which have to leave, so that no two that stay are vetoed."""
-    if len(rows) < 2:
-        return rows[:0]
+def _batches(groups: list[Ints]) -> list[Ints]:
+    batches: list[Ints] = []
+    for batch in (group[part] for group in groups if len(group) > 1 for part in chunks(len(group), CHECKED_TOGETHER)):
+        if batches and len(batches[-1]) + len(batch) <= _SHARING_A_CHECK:
+            batch = np.concatenate([batches.pop(), batch])
+        batches.append(batch)
+    return batches
+
+
+def _vetoed_by_earlier(answers: Answers, rows: Ints, homes: Ints) -> Ints:
+    """Which have to leave, so that no two that stay in one home are vetoed."""
     vectors = answers.vectors(rows)
-    vetoed = np.triu(vetoes(answers, rows, rows, vectors @ vectors.T), 1)
+    vetoed = np.triu(vetoes(answers, rows, rows, vectors @ vectors.T) & (homes[:, None] == homes), 1)
     leaves = np.zeros(len(rows), bool)
     for row in np.flatnonzero(vetoed.any(axis=1)).tolist():
         if not leaves[row]:
