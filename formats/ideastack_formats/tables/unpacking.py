@@ -72,8 +72,12 @@ class _Meter:
         return parser
 
     def _start(self, tag: str, attributes: dict[str, str]) -> None:
-        tag = tag.rpartition(":")[2]
+        """Runs for millions of elements, so each limit is checked only where its count grows."""
+        if ":" in tag:
+            tag = tag.rpartition(":")[2]
         self.depth += 1
+        if self.depth > MAX_DEPTH:
+            raise _too_large()
         if tag == "c":
             self.refers, self.reference = attributes.get("t") == "s", ""
             if place := attributes.get("r"):
@@ -84,17 +88,23 @@ class _Meter:
         elif tag in ("v", "is"):  # A cell that is only coloured takes no room.
             self.cells += 1
             if self.row > self.height or self.column > self.width:
-                self.height, self.width = max(self.height, self.row), max(self.width, self.column)
-                check_size(self.height, self.width)
+                self._widen()
+            if self.cells > MAX_CELLS:
+                raise _too_large()
         elif tag == "row":
             self.row, self.column = int(attributes.get("r", self.row + 1)), 0
         elif tag == "si":
             self.in_shared = True
             self.shared.append(0)
+            if len(self.shared) > MAX_CELLS:
+                raise _too_large()
         elif tag == "sst" and int(attributes.get("uniqueCount", 0)) > MAX_CELLS:
             raise _too_large()
-        cells = max(self.cells, len(self.shared), self.earlier_cells + self.height * self.width)
-        if cells > MAX_CELLS or self.depth > MAX_DEPTH:
+
+    def _widen(self) -> None:
+        self.height, self.width = max(self.height, self.row), max(self.width, self.column)
+        check_size(self.height, self.width)
+        if self.earlier_cells + self.height * self.width > MAX_CELLS:
             raise _too_large()
 
     def _characters(self, text: str) -> None:
