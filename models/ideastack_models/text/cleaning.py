@@ -41,7 +41,7 @@ def symbols(text: str) -> str:
 
 
 def _name_emoji(text: str) -> str:
-    if all(unicodedata.category(character) not in ("So", "Me", "Cn") for character in text):
+    if all(unicodedata.category(character) not in ("So", "Me", "Cn") for character in set(text)):
         return text
     import emoji  # Its table takes 60 ms to load.
 
@@ -49,4 +49,6 @@ def _name_emoji(text: str) -> str:
 
 
 def _visible(text: str) -> str:
+    if text.isprintable():
+        return text
     return "".join(c for c in text if c.isspace() or unicodedata.category(c) not in ("Cc", "Cf"))

@@ -85,8 +85,9 @@ class Vocabulary:
 
     def mended(self, text: str, row: int) -> str:
         """Text number `row`, in lower case and with the words that were meant."""
-        for word in self.words_of[row]:
-            text = text.lower().replace(word, self.slips.get(word, word))
+        text = text.lower()
+        for word in filter(self.slips.__contains__, self.words_of[row]):
+            text = text.replace(word, self.slips[word])
         return text
 
     def without_grammar(self, words: Sequence[str]) -> list[str]:
