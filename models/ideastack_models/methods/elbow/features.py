@@ -71,7 +71,7 @@ class Comparison:
         ours, theirs = self.profile, sample.profile
         self.cosines = ours.vectors @ theirs.vectors.T
         self._meanings = ours.meanings @ theirs.meanings.T
-        self._leanings = ours.leanings @ theirs.leanings.T
+        self.leanings = ours.leanings @ theirs.leanings.T
         self.letters = (ours.letters @ theirs.letters.T).toarray()
         self._stems = (ours.stems @ theirs.stems.T).toarray()
         self.likeness = ours.centred @ theirs.centred.T
@@ -107,7 +107,7 @@ class Comparison:
         answers, within, at = self.answers, self._within, left * len(self.sample.rows) + right
         one, other = self.profile.rows[left], self.sample.rows[right]
         cosines, likeness, letters = self.cosines.take(at), self.likeness.take(at), self.letters.take(at)
-        stems, leanings, signs = self._stems.take(at), self._leanings.take(at), answers.polarity.signs(one, other)
+        stems, leanings, signs = self._stems.take(at), self.leanings.take(at), answers.polarity.signs(one, other)
         shares = stems / self._stem_lengths[left], stems / within._stem_lengths[right]
         standings = likeness / (self._spread[left] + _LEAST_SPREAD), likeness / (within._spread[right] + _LEAST_SPREAD)
         spelling, closeness = self._spelling(one, other, letters), self._above_baseline(cosines)
@@ -139,8 +139,9 @@ class Comparison:
         others = self.likeness.copy()
         if self.is_within and len(others) > 1:
             np.fill_diagonal(others, -np.inf)
-        others.sort(axis=1)
-        nearest = others[:, ::-1][:, : max(1, others.shape[1] - 1)]
+        most = min(max(NEIGHBOURHOODS), max(1, others.shape[1] - 1))
+        others.partition(-most, axis=1)
+        nearest = np.sort(others[:, -most:], axis=1)[:, ::-1]
         return {
             **{f"density {count}": nearest[:, :count].mean(axis=1) for count in NEIGHBOURHOODS},
             "spread": self._spread,

@@ -32,9 +32,9 @@ class Pairs:
 def predict_pairs(comparison: Comparison, weights: Weights) -> Pairs:
     """Within the sample itself, each pair is listed once."""
     sample = comparison.sample
-    weights.check_features(comparison.names())
-    vetoed = vetoes(sample.answers, comparison.profile.rows, sample.rows, comparison.cosines)
+    vetoed = vetoes(sample.answers, comparison.profile.rows, sample.rows, comparison.cosines, comparison.leanings)
     if comparison.is_within:
+        weights.check_features(comparison.names())
         vetoed |= vetoed.T  # Rounding could part a pair's two sides, and the moves end only if they agree.
     left, right = np.divmod(np.flatnonzero(_plausible(comparison) & ~vetoed), len(sample.rows))
     if comparison.is_within:

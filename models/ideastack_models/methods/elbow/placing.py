@@ -47,8 +47,9 @@ def _batches(groups: list[Ints]) -> list[Ints]:
 
 def _vetoed_by_earlier(answers: Answers, rows: Ints, homes: Ints) -> Ints:
     """Which have to leave, so that no two that stay in one home are vetoed."""
-    vectors = answers.vectors(rows)
-    vetoed = np.triu(vetoes(answers, rows, rows, vectors @ vectors.T) & (homes[:, None] == homes), 1)
+    vectors, leanings = answers.vectors(rows), answers.leanings[rows]
+    vetoed = vetoes(answers, rows, rows, vectors @ vectors.T, leanings @ leanings.T)
+    vetoed = np.triu(vetoed & (homes[:, None] == homes), 1)
     leaves = np.zeros(len(rows), bool)
     for row in np.flatnonzero(vetoed.any(axis=1)).tolist():
         if not leaves[row]:

@@ -13,10 +13,10 @@ SURELY_OPPOSED = 2.5  # In log-odds.
 SURELY_BLANK, SURELY_REAL = 0.8, 0.02  # The chance that an answer is "no idea" or "n/a".
 
 
-def vetoes(answers: Answers, left: Ints, right: Ints, cosines: Floats) -> NDArray[np.bool_]:
-    """For each answer in `left` and each in `right`, whose `cosines` these are."""
+def vetoes(answers: Answers, left: Ints, right: Ints, cosines: Floats, products: Floats) -> NDArray[np.bool_]:
+    """For each answer in `left` and each in `right`, given their cosines and their leanings' products."""
     vetoed = np.zeros(cosines.shape, bool)
-    vetoed[_opposites(answers, left, right, cosines)] = True
+    vetoed[_opposites(answers, left, right, cosines, products)] = True
     choices = np.ix_(answers.is_choice[left], answers.is_choice[right])
     vetoed[choices] |= _other_options(answers, left[choices[0].ravel()], right[choices[1].ravel()], cosines[choices])
     amounts = np.ix_(answers.amounts[left] != NO_AMOUNT, answers.amounts[right] != NO_AMOUNT)
@@ -26,15 +26,14 @@ def vetoes(answers: Answers, left: Ints, right: Ints, cosines: Floats) -> NDArra
     return vetoed
 
 
-def _opposites(answers: Answers, left: Ints, right: Ints, cosines: Floats) -> tuple[Ints, Ints]:
+def _opposites(answers: Answers, left: Ints, right: Ints, cosines: Floats, products: Floats) -> tuple[Ints, Ints]:
     subjects = answers.polarity.subjects
     checked, listed = cosines > SAME_SUBJECT, np.flatnonzero(subjects[left] >= 0)
     checked[listed] |= subjects[left[listed], None] == subjects[right]
     rows, columns = np.divmod(np.flatnonzero(checked), len(right))
     one, other, near = left[rows], right[columns], cosines[rows, columns]
     signs = answers.polarity.signs(one, other)
-    products = (answers.leanings[left] @ answers.leanings[right].T)[rows, columns]
-    sure = opposition(answers, one, other, near, products, signs) > SURELY_OPPOSED
+    sure = opposition(answers, one, other, near, products[rows, columns], signs) > SURELY_OPPOSED
     known = answers.is_known[one] & answers.is_known[other]
     opposed = (signs < 0) | (sure & known)
     return rows[opposed], columns[opposed]
