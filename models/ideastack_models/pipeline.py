@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from importlib import import_module
+from types import ModuleType
 from typing import cast
 
 import numpy as np
@@ -19,7 +20,7 @@ from ideastack_models.naming.names import name_groups
 
 
 def group_texts(texts: Mapping[str, str], prompt: str | None, options: Options, encoder: Encoder) -> Result:
-    """Group texts, given by id. A method is the module of its name in `methods`, loaded on first use."""
+    """Group texts, given by id."""
     group = _group_with_chat if options.asks_chat or options.judge == ENDPOINT_JUDGE else _group_shown
     if not (hides := moderator(options)):
         return group(texts, prompt, options, encoder)
@@ -27,6 +28,11 @@ def group_texts(texts: Mapping[str, str], prompt: str | None, options: Options, 
     result = group({id: text for id, text in texts.items() if id not in hidden}, prompt, options, encoder)
     result.hidden = list(hidden.values())
     return result
+
+
+def load_method(options: Options) -> ModuleType:
+    """The module of its name in `methods`. Some take half a second to import, so none is before it is wanted."""
+    return import_module(f"ideastack_models.methods.{options.method}")
 
 
 def _group_with_chat(texts: Mapping[str, str], prompt: str | None, options: Options, encoder: Encoder) -> Result:
@@ -43,7 +49,7 @@ def _group_with_chat(texts: Mapping[str, str], prompt: str | None, options: Opti
 
 
 def _group_shown(texts: Mapping[str, str], prompt: str | None, options: Options, encoder: Encoder) -> Result:
-    method = import_module(f"ideastack_models.methods.{options.method}")
+    method = load_method(options)
     if not options.traits.groups_items:
         return cast(Result, method.group_words(texts, prompt, options, encoder))
     corpus = gather(texts, prompt, options, encoder)

@@ -46,7 +46,7 @@ def test_no_card_follows_a_moved_one_or_lands_in_a_named_stack(board):
     for step in FINER, COARSER, COARSER, COARSER:
         board.slide(step)
         assert [board.home(text)["items"] for text in ("homework", "order pizza")] == before
-        assert "take a nap 😴" in texts_of(board.home("sleep in"))
+        assert "ausschlafen" in texts_of(board.home("sleep in"))
 
 
 def test_a_stack_keeps_its_name_and_star_when_only_late_answers_are_left_in_it(board):

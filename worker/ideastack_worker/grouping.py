@@ -13,7 +13,7 @@ from ideastack_jobs.leases import Lease
 from ideastack_jobs.store import Store
 from ideastack_models.chat.client import Chat, one_chat
 from ideastack_models.late_answers import measure_cohesion
-from ideastack_models.pipeline import group_texts
+from ideastack_models.pipeline import group_texts, load_method
 from ideastack_worker.vectors import KeptVectors
 
 
@@ -42,6 +42,7 @@ class GroupingStep:
         with self._stage("encode"):
             self._vectors.keep(self._lease.entries(*self._lease.chunk))
         self._lease.finish(self.stages)
+        load_method(self._options)  # Now, rather than at the deadline.
 
     def group(self) -> None:
         """Drafts and finals alike. If an edit or a withdrawal is saved first, the work is applied again to that."""
