@@ -6,8 +6,7 @@ A text that was withdrawn or replaced is null.
 import hashlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Any, Literal, cast
+from typing import Literal
 
 from pydantic_core import from_json, to_json
 
@@ -42,30 +41,17 @@ def withdrawal(id: str) -> bytes:
     return to_json({"withdrawn": id})
 
 
-@dataclass(frozen=True)
 class Entry:
-    place: int  # In the log.
-    position: int  # How many items came before it. A string's id is its position.
-    json: bytes
+    """`position` is how many items came before it in the log. A string's id is its position."""
 
-    @cached_property
-    def _fields(self) -> dict[str, Any]:
-        fields: dict[str, Any] = from_json(self.json)
-        return fields
-
-    @cached_property
-    def items(self) -> dict[str, str]:
-        pairs = self._fields.get("items", {}).items() or enumerate(self._fields.get("texts", ()), self.position)
-        return {str(id): text for id, text in pairs if text is not None}
-
-    @property
-    def ids(self) -> Iterable[str]:
-        """Those that were sent with it, even if their texts are erased."""
-        return cast(Iterable[str], self._fields.get("items", ()))
-
-    @property
-    def withdrawn(self) -> str | None:
-        return self._fields.get("withdrawn")
+    def __init__(self, place: int, position: int, json: bytes) -> None:
+        fields = from_json(json)
+        self.place, self.json = place, json
+        self.withdrawn: str | None = fields.get("withdrawn")
+        self.sent: dict[str, str | None] = fields.get("items") or {
+            str(at): text for at, text in enumerate(fields.get("texts", ()), position)
+        }
+        self.items = {id: text for id, text in self.sent.items() if text is not None}
 
 
 def replay(entries: Iterable[Entry], length: int | None = None) -> tuple[dict[str, str], set[str]]:
@@ -77,7 +63,7 @@ def replay(entries: Iterable[Entry], length: int | None = None) -> tuple[dict[st
             withdrawn.add(entry.withdrawn)
         elif length is None or entry.place < length:
             texts |= entry.items
-            on_time.update(entry.ids)
+            on_time.update(entry.sent)
         else:
             texts |= {id: text for id, text in entry.items.items() if id in on_time}
     return texts, withdrawn

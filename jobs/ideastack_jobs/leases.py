@@ -19,7 +19,7 @@ from ideastack_jobs.state import Step
 
 Outcome = Literal["delivered", "refused", "gone"]
 
-ENTRIES_AT_ONCE = 1000
+RANGES_AT_ONCE = 1000
 
 
 @dataclass
@@ -55,10 +55,10 @@ class Lease:
         return leases
 
     @property
-    def chunk(self) -> tuple[int, int]:
+    def chunk(self) -> range:
         """The range of the log that an `encode` step is for."""
         _, start, end = self.name.split(":")
-        return int(start), int(end)
+        return range(int(start), int(end))
 
     @property
     def job(self) -> str:
@@ -67,16 +67,18 @@ class Lease:
     def renew(self) -> bool:
         return self._run("renew") == "ok"
 
-    def entries(self, start: int, end: int) -> list[Entry]:
-        return self.entries_at(range(start, end))
+    def entries(self, *ranges: range) -> list[Entry]:
+        """Of the log; none once the job is gone."""
+        entries: list[Entry] = []
+        for some in batched(filter(None, ranges), RANGES_AT_ONCE, strict=False):
+            _, found = self.scripts.run("worker/entries", self.job, ranges=[(part.start, part.stop) for part in some])
+            for places, (before, totals, log) in zip(some, found, strict=False):
+                positions = [before, *(int(total.split()[1]) for total in totals)]
+                entries += map(Entry, places, positions, log, strict=False)
+        return entries
 
     def entries_at(self, places: Iterable[int]) -> list[Entry]:
-        """Of the log; none once the job is gone."""
-        return [
-            Entry(place, *found)
-            for some in batched(places, ENTRIES_AT_ONCE, strict=False)
-            for place, found in zip(some, self.scripts.run("worker/entries", self.job, places=some)[1], strict=False)
-        ]
+        return self.entries(*(range(place, place + 1) for place in places))
 
     def vectors(self, fields: Sequence[str]) -> list[bytes | None]:
         return self.scripts.run("worker/vectors", self.job, *fields)[1]

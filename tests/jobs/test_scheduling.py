@@ -186,6 +186,16 @@ def test_rooms_that_end_together_wait_a_moment_for_answers_that_are_on_their_way
     assert world.state(id).basis == 1 + on_time
 
 
+@pytest.mark.parametrize(("rooms", "drafts"), [(1, 1), (50, 0)])
+def test_drafts_come_more_seldom_while_many_rooms_are_open(world, rooms, drafts):
+    id, *_ = [world.create(ANSWERS[:2], closes_in=600) for _ in range(rooms)]
+    world.wait(3, node="worker", queue="live", processes=2)
+    world.work()
+    world.add(id, ["pizza"])
+    assert world.draft().count("draft") == drafts
+    check_fields(world, id)
+
+
 def test_a_room_that_the_host_closes_does_not_wait_for_the_others(world):
     id, *_ = [world.create(["hiking"], closes_in=0.01) for _ in range(50)]
     assert world.change(id, closes_in=0).status == "queued"

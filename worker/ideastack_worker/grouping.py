@@ -21,7 +21,7 @@ def encode_together(leases: Sequence[Lease], settings: Settings) -> None:
     """Fill the encoder's cache for several rooms' chunks in one batch, which is cheaper than a small one for each."""
     rooms = [(lease, KeptVectors(lease, settings.allowed(lease.record.options))) for lease in leases]
     encoder = rooms[0][1].encoder
-    alike = (kept.wanted(lease.entries(*lease.chunk)) for lease, kept in rooms if kept.encoder.name == encoder.name)
+    alike = (kept.wanted(lease.entries(lease.chunk)) for lease, kept in rooms if kept.encoder.name == encoder.name)
     encoder.stored([text for texts in alike for text in texts])
 
 
@@ -40,7 +40,7 @@ class GroupingStep:
 
     def encode(self) -> None:
         with self._stage("encode"):
-            self._vectors.keep(self._lease.entries(*self._lease.chunk))
+            self._vectors.keep(self._lease.entries(self._lease.chunk))
         self._lease.finish(self.stages)
         load_method(self._options)  # Now, rather than at the deadline.
 
@@ -50,7 +50,7 @@ class GroupingStep:
         is_final = claimed.final and self._lease.name == "group"
         regroups = not is_final or claimed.result_epoch != claimed.epoch
         start = 0 if regroups else claimed.covered
-        self._entries = self._lease.entries(start, claimed.length)
+        self._entries = self._lease.entries(range(start, claimed.length))
         texts, withdrawn = replay(self._entries)
         while True:
             excerpt = record.excerpt() if is_final else Excerpt()
@@ -65,7 +65,7 @@ class GroupingStep:
                 break
             with suppress(IdeastackError):  # If the job is gone, so is the lease, and the next save ends this.
                 record = self._store.read_whole(self._lease.job)
-            withdrawn |= replay(self._lease.entries(claimed.length, record.state.length))[1]
+            withdrawn |= replay(self._lease.entries(range(claimed.length, record.state.length)))[1]
         # After the result is out. A large job's chunks have kept theirs.
         if self._options.traits.live:
             self._vectors.keep([entry for entry in self._entries if entry.place >= (self._lease.step.start or 0)])

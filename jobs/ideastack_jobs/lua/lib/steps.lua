@@ -8,6 +8,20 @@ local function schedule(member, at)
   if at < math.min(now + timing.LONGEST_SLEEP, first) then redis.call('PUBLISH', CLOCK, '') end
 end
 
+-- Of each queue, by the workers' reports.
+local function count_processes()
+  local processes, workers = {live = 0, bulk = 0, deliver = 0}, redis.call('HGETALL', PREFIX .. 'workers')
+  for at = 1, #workers, 2 do
+    local queue, number, seen = unpack(cjson.decode(workers[at + 1]))
+    if now - seen < timing.SILENT then
+      processes[queue] = processes[queue] + number
+    else
+      redis.call('HDEL', PREFIX .. 'workers', workers[at])
+    end
+  end
+  return processes
+end
+
 local function get_step(job, name)
   local stored = redis.call('HGET', key(job, 'steps'), name)
   return stored and cjson.decode(stored)

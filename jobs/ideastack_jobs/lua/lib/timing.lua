@@ -22,6 +22,7 @@ local timing = {
 local LIVE_BACKLOG = 3000 -- Of encoding: about 2,000 answers, or the longest single one. More is an import.
 local BATCH_WORK = 60 -- A run costs 5 ms for even one answer, so a batch this large has nothing to gain by waiting.
 local LONGEST_BATCH_WINDOW = 2500
+local BEAT = 250 -- Of the batches of rooms that end together.
 local LAST_MOMENT = 30 -- Batches aim to be encoded so long before the deadline.
 local NEIGHBOURS = 24 -- As in late_answers.py.
 local GRACE, LONGEST_GRACE = 5, 300 -- For each room that ends with another: what the API takes for its last answers.
@@ -81,11 +82,13 @@ function timing.turn_priority(priority, waiting_since, now)
 end
 
 -- When to encode an open job's new answers. The batch window shrinks as the deadline nears, so that little is left
--- when it comes. Each of the `rooms` that end at about the same time has to be ready that much sooner.
+-- when it comes. Each of the `rooms` that end at about the same time has to be ready that much sooner, and
+-- they keep to a common beat, so that a worker finds several rooms' answers to encode as one batch.
 function timing.batch_time(job, unencoded, rooms)
   if unencoded >= BATCH_WORK then return job.batch_since end
   local slack = job.deadline - job.batch_since - 2 * unencoded - LAST_MOMENT - timing.CLOSING_WORK * (rooms - 1)
-  return job.batch_since + math.min(slack * 2 / 3, LONGEST_BATCH_WINDOW)
+  local at = job.batch_since + math.min(slack * 2 / 3, LONGEST_BATCH_WINDOW)
+  return rooms > 1 and at + (job.deadline - at) % BEAT - BEAT or at
 end
 
 -- When many rooms end together, answers that were sent in time are still waiting for the API at the deadline.
@@ -107,9 +110,10 @@ function timing.in_the_way_of(work, now)
   return now - timing.STEP_WORK, now + 2 * work + 5 * LAST_MOMENT
 end
 
--- The earliest time for the next draft, given the work of the last one if it was made.
-function timing.draft_time(now, work)
-  return now + (work and math.max(DRAFT_EVERY, 10 * work) or FIRST_DRAFT_WAIT)
+-- The earliest time for the next draft, given the work of the last one if it was made. With many other open rooms for
+-- each worker process, drafts come more seldom, so that they take a small share of it.
+function timing.draft_time(now, work, others)
+  return now + (work and math.max(DRAFT_EVERY, work * math.ceil(10 + 25 * others)) or FIRST_DRAFT_WAIT)
 end
 
 -- A library call on a large job may hold Python's lock, and with it the renewals, for seconds.

@@ -1,15 +1,6 @@
 --! allow-oom
 -- What capacity.py needs: each queue's processes and steps, and the coming deadlines, as milliseconds from now.
-local processes = {live = 0, bulk = 0, deliver = 0}
-local workers = redis.call('HGETALL', PREFIX .. 'workers')
-for at = 1, #workers, 2 do
-  local queue, number, seen = unpack(cjson.decode(workers[at + 1]))
-  if now - seen < timing.SILENT then
-    processes[queue] = processes[queue] + number
-  else
-    redis.call('HDEL', PREFIX .. 'workers', workers[at])
-  end
-end
+local processes = count_processes()
 
 local function steps(queue) -- Their work, with encoding in the chunks that it will be cut into.
   local works, stored = {}, redis.call('HGETALL', PREFIX .. 'work:' .. queue)

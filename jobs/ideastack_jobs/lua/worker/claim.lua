@@ -41,7 +41,8 @@ local function prepare(job, name, step)
   if name == 'draft' then
     local waits = step.queue == 'live' and in_the_way(step.work)
     if job.closed then waits = not needs_a_last_draft(job) end
-    job.draft_at = timing.draft_time(now, not waits and timing.grouping_work(job))
+    local others = math.max(0, redis.call('ZCARD', DEADLINES) - 1) / math.max(1, count_processes().live)
+    job.draft_at = timing.draft_time(now, not waits and timing.grouping_work(job), others)
     if waits then return nil end
   elseif is_up_to_date(job) or job.encoding > 0 then
     return nil
