@@ -1,5 +1,6 @@
 """Each feature through each interface, small and large, on many kinds of input. Every job is cold."""
 
+import json
 import random
 import subprocess
 import time
@@ -72,15 +73,20 @@ def measure_features(texts: Texts, answers: Texts) -> None:
                 group(source.take(10), **options)
             for size in sizes:
                 row(f"`{method}`, {size:,}", *_through_each(http, partial(source.take, size), **options), "")
+        codebook = ideastack.group(answers.take(300)).codebook()
+        for name, value in {"themes": True, "mentions": True, "seed_groups": codebook}.items():
+            for size in SIZES:
+                row(f"`{name}`, {size:,}", *_through_each(http, partial(answers.take, size), **{name: value}), "")
         row("With a result", *(f"{way}, {size:,}" for way in ("Python", "HTTP") for size in SIZES))
         timed = [_with_a_result(stack, http, answers, size) for size in SIZES]
         for name in timed[0]:
             row(name, *(each[name][way] for way in range(2) for each in timed))
 
 
-def _through_each(http: httpx2.Client, draw: Draw, **options: str) -> list[float]:
+def _through_each(http: httpx2.Client, draw: Draw, **options: object) -> list[float]:
     texts = draw()
-    flags = [f"--option={name}={value}" for name, value in options.items()]
+    written = {name: value if isinstance(value, str) else json.dumps(value) for name, value in options.items()}
+    flags = [f"--option={name}={value}" for name, value in written.items()]
     here, served = milliseconds(ideastack.group, texts, **options), milliseconds(post_and_wait, http, texts, **options)
     return [here, served, *_run("group", "-", *flags, texts=texts)]
 

@@ -196,6 +196,15 @@ def test_drafts_come_more_seldom_while_many_rooms_are_open(world, rooms, drafts)
     check_fields(world, id)
 
 
+def test_a_room_with_time_to_spare_leaves_the_cores_to_one_that_is_closing(world):
+    world.create(closes_in=3.1)
+    id = world.create(["hiking"], closes_in=600)
+    assert world.draft() == []
+    world.wait(1)
+    world.work()
+    assert world.state(id).handed == 1
+
+
 def test_a_room_that_the_host_closes_does_not_wait_for_the_others(world):
     id, *_ = [world.create(["hiking"], closes_in=0.01) for _ in range(50)]
     assert world.change(id, closes_in=0).status == "queued"

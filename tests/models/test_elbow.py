@@ -278,6 +278,10 @@ def test_neighbours_are_the_nearest_distinct_sketches_with_a_few_copies_of_each(
     assert sorted(found) == sorted(kind for kind in nearest for _ in range(min(COPIES, kinds.count(kind))))
 
 
+def test_in_a_room_of_amounts_other_amounts_stay_apart_in_any_unit():
+    assert ideastack.group(["5 minutes", "6 minutes", "2 hours", "two hours"]).labels == [-1, -1, 0, 0]
+
+
 def test_sketches_find_what_means_the_same():
     texts, encoder = ["tax return", "order pizza", "violin", "go swimming", "a long hike"], load_encoder("fast")
     assert neighbours(sketch(["nager", "wandern"], None, encoder), sketch(texts, None, encoder), 1) == [3, 4]

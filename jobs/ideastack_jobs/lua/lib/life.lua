@@ -65,7 +65,11 @@ end
 
 local function plan_open(job, reached)
   local left, rooms = unencoded(job), redis.call('ZCOUNT', DEADLINES, timing.around(job.deadline))
-  if left > 0 and reached(timing.batch_time(job, left, rooms)) then
+  local function is_clear()
+    local closing = redis.call('ZCOUNT', DEADLINES, timing.in_the_way_of(left, now))
+    return reached(timing.yielding_time(job, left, closing, now))
+  end
+  if left > 0 and reached(timing.batch_time(job, left, rooms)) and is_clear() then
     need(job, 'encode', timing.encoding_queue(job, left), left)
   end
   local stale = job.length > 0 and (job.covered < job.length or job.result_epoch ~= job.epoch)

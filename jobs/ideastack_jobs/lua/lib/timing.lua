@@ -22,6 +22,7 @@ local timing = {
 local LIVE_BACKLOG = 3000 -- Of encoding: about 2,000 answers, or the longest single one. More is an import.
 local BATCH_WORK = 60 -- A run costs 5 ms for even one answer, so a batch this large has nothing to gain by waiting.
 local LONGEST_BATCH_WINDOW = 2500
+local SLOWEST = 4 -- Work is estimated for a processor with VNNI. One without takes up to so many times as long.
 local BEAT = 250 -- Of the batches of rooms that end together.
 local LAST_MOMENT = 30 -- Batches aim to be encoded so long before the deadline.
 local NEIGHBOURS = 24 -- As in late_answers.py.
@@ -86,9 +87,15 @@ end
 -- they keep to a common beat, so that a worker finds several rooms' answers to encode as one batch.
 function timing.batch_time(job, unencoded, rooms)
   if unencoded >= BATCH_WORK then return job.batch_since end
-  local slack = job.deadline - job.batch_since - 2 * unencoded - LAST_MOMENT - timing.CLOSING_WORK * (rooms - 1)
+  local slack = job.deadline - job.batch_since - SLOWEST * unencoded - LAST_MOMENT - timing.CLOSING_WORK * (rooms - 1)
   local at = job.batch_since + math.min(slack * 2 / 3, LONGEST_BATCH_WINDOW)
   return rooms > 1 and at + (job.deadline - at) % BEAT - BEAT or at
+end
+
+-- A room with time to spare leaves the cores to those that are `closing`, for a while. Gives when to go on or ask again.
+function timing.yielding_time(job, unencoded, closing, now)
+  local has_time = job.deadline - now > 2 * timing.STEP_WORK + 2 * SLOWEST * unencoded
+  return (closing > 0 and has_time and now - job.batch_since < 2 * LONGEST_BATCH_WINDOW) and now + 2 * LAST_MOMENT or now
 end
 
 -- When many rooms end together, answers that were sent in time are still waiting for the API at the deadline.
@@ -107,7 +114,7 @@ end
 
 -- The deadlines that a step of this much work would hold up if it started now: just passed, or about to come.
 function timing.in_the_way_of(work, now)
-  return now - timing.STEP_WORK, now + 2 * work + 5 * LAST_MOMENT
+  return now - timing.STEP_WORK, now + SLOWEST * work + 5 * LAST_MOMENT
 end
 
 -- The earliest time for the next draft, given the work of the last one if it was made. With many other open rooms for

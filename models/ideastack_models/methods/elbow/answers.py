@@ -1,7 +1,7 @@
 """A job's distinct answers: its texts, with those that are one answer typed in different ways taken together."""
 
 import zlib
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Sequence, Sized
 
 import numpy as np
 
@@ -58,6 +58,7 @@ class Answers:
         unlisted = np.isclose(self.vocabulary.rarest[self.text_rows], RAREST)
         self.is_nonsense = ~self.is_known & unlisted & (self.lengths == 1)
         self.non_answer = probes.non_answer.chance(corpus.vectors)[self.text_rows]
+        self.are_amounts = _are_most(amounts, corpus)
         self.amounts, self.units = self._numbered(amounts)
 
     def __len__(self) -> int:
@@ -90,10 +91,14 @@ class Answers:
 def _amounts(corpus: Corpus) -> dict[int, numbers.Amount]:
     """By row."""
     amounts = _amounts_in(corpus, corpus.vocabulary.languages)
-    if 2 * len(amounts) > len(corpus.texts):  # Among numbers, a lone word of another language is likely one too.
+    if _are_most(amounts, corpus):  # Among numbers, a lone word of another language is likely one too.
         others = _amounts_in(corpus, tuple(CORE_LANGUAGES))
         return {row: amount for row, amount in others.items() if not amount.rest} | amounts
     return amounts
+
+
+def _are_most(amounts: Sized, corpus: Corpus) -> bool:
+    return 2 * len(amounts) > len(corpus.texts)
 
 
 def _amounts_in(corpus: Corpus, languages: Sequence[str]) -> dict[int, numbers.Amount]:

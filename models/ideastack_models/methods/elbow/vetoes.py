@@ -20,7 +20,7 @@ def vetoes(answers: Answers, left: Ints, right: Ints, cosines: Floats, products:
     choices = np.ix_(answers.is_choice[left], answers.is_choice[right])
     vetoed[choices] |= _other_options(answers, left[choices[0].ravel()], right[choices[1].ravel()], cosines[choices])
     amounts = np.ix_(answers.amounts[left] != NO_AMOUNT, answers.amounts[right] != NO_AMOUNT)
-    vetoed[amounts] |= _other_amounts(answers, left[amounts[0]], right[amounts[1]])
+    vetoed[amounts] |= _other_amounts(answers, left[amounts[0]], right[amounts[1]], cosines[amounts])
     blank, real = answers.non_answer > SURELY_BLANK, answers.non_answer < SURELY_REAL
     vetoed[np.ix_(blank[left], real[right])] = vetoed[np.ix_(real[left], blank[right])] = True
     return vetoed
@@ -47,8 +47,9 @@ def _other_options(answers: Answers, left: Ints, right: Ints, cosines: Floats) -
     return different
 
 
-def _other_amounts(answers: Answers, left: Ints, right: Ints) -> NDArray[np.bool_]:
+def _other_amounts(answers: Answers, left: Ints, right: Ints, cosines: Floats) -> NDArray[np.bool_]:
+    """Where most answers are amounts, those in different units differ too, unless they read as synonyms."""
     one, other = answers.units[left], answers.units[right]
-    comparable = (one == other) | (one == NO_UNIT) | (other == NO_UNIT)
+    comparable = (one == other) | (one == NO_UNIT) | (other == NO_UNIT) | (answers.are_amounts & (cosines < SYNONYMS))
     different: NDArray[np.bool_] = comparable & (answers.amounts[left] != answers.amounts[right])
     return different
