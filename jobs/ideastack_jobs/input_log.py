@@ -14,6 +14,7 @@ from ideastack_formats.items import Item
 
 # Chunks are cut between entries, and erasing a text rewrites its entry, so entries are small.
 ENTRY_ITEMS, ENTRY_CHARACTERS = 100, 1500
+LOG_END = 2**31  # A place beyond any log.
 CHECKSUM = 8  # Hex digits.
 
 

@@ -267,3 +267,11 @@ def test_a_code_expires_and_a_round_leaves_nothing_behind(world):
     check_fields(world, id)
     world.store.delete(id)
     assert not [key for key in world.redis.scan_iter() if key.split(b":")[1] in (b"job", b"jobs", b"code")]
+
+
+def test_an_item_that_is_replaced_after_the_claim_is_in_the_result(world):
+    id = world.create(with_ids(ANSWERS))
+    lease = world.claim()
+    world.add(id, with_ids(["pizza!"]))
+    world.run(lease)
+    assert len(places(world.job(id).result)) == len(ANSWERS)

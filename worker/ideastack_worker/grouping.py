@@ -8,7 +8,7 @@ from ideastack_formats.arrangement.excerpt import Excerpt
 from ideastack_formats.problems import IdeastackError
 from ideastack_formats.results import Result
 from ideastack_jobs.config.settings import Settings
-from ideastack_jobs.input_log import replay
+from ideastack_jobs.input_log import LOG_END, replay
 from ideastack_jobs.leases import Lease
 from ideastack_jobs.store import Store
 from ideastack_models.chat.client import Chat, one_chat
@@ -50,8 +50,9 @@ class GroupingStep:
         is_final = claimed.final and self._lease.name == "group"
         regroups = not is_final or claimed.result_epoch != claimed.epoch
         start = 0 if regroups else claimed.covered
-        self._entries = self._lease.entries(range(start, claimed.length))
-        texts, withdrawn = replay(self._entries)
+        # To the log's end: an item that has been replaced since the claim has its only text there.
+        self._entries = self._lease.entries(range(start, LOG_END))
+        texts, withdrawn = replay(self._entries, claimed.length)
         while True:
             excerpt = record.excerpt() if is_final else Excerpt()
             if regroups:
@@ -65,15 +66,17 @@ class GroupingStep:
                 break
             with suppress(IdeastackError):  # If the job is gone, so is the lease, and the next save ends this.
                 record = self._store.read_whole(self._lease.job)
-            withdrawn |= replay(self._lease.entries(range(claimed.length, record.state.length)))[1]
+            withdrawn |= replay(self._lease.entries(range(claimed.length, LOG_END)))[1]
         # After the result is out. A large job's chunks have kept theirs.
         if self._options.traits.live:
-            self._vectors.keep([entry for entry in self._entries if entry.place >= (self._lease.step.start or 0)])
+            own = range(self._lease.step.start or 0, claimed.length)
+            self._vectors.keep([entry for entry in self._entries if entry.place in own])
 
     def _afresh(self, hidden: frozenset[str]) -> Result:
         """The grouping of the items that were on time, or that were there at the last regroup."""
         if ("afresh", hidden) not in self._groupings:
-            texts, _ = replay(self._entries, self._claimed.basis if self._lease.name == "group" else None)
+            length = self._claimed.basis if self._lease.name == "group" else self._claimed.length
+            texts, _ = replay(self._entries, length)
             computing = self._encoder.computing_seconds
             with self._stage("group"), one_chat(self._chat):
                 options = self._options if self._lease.name == "group" else self._options.without_chat()
