@@ -80,6 +80,8 @@ def test_everything_works_by_keyboard(board):
     expect(board.page.locator("#announcer")).to_have_text("Moved 2 answers to rest.")
     keyboard.press("u")
     board.shows("Ungrouped", "hiking", "juggling", "taxes")
+    expect(board.page.locator("#announcer")).to_have_text("Moved 1 answer to Ungrouped.")
+    expect(board.card("hiking")).to_be_focused()
     keyboard.press("Delete")
     keyboard.press("Tab")
     keyboard.press("Enter")

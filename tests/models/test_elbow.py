@@ -284,7 +284,7 @@ def test_in_a_room_of_amounts_other_amounts_stay_apart_in_any_unit():
 
 def test_sketches_find_what_means_the_same():
     texts, encoder = ["tax return", "order pizza", "violin", "go swimming", "a long hike"], load_encoder("fast")
-    assert neighbours(sketch(["nager", "wandern"], None, encoder), sketch(texts, None, encoder), 1) == [3, 4]
+    assert neighbours(sketch(["schwimmen", "wandern"], None, encoder), sketch(texts, None, encoder), 1) == [3, 4]
 
 
 def test_grouping_does_not_import_scikit_learn():
